@@ -20,21 +20,21 @@ from urllib.request import Request, urlopen
 
 from rig import DRIFTWATCH, Targets, chat_server, get, running, whole_process, write_project
 
+from driftwatch.alerting.transaction import Messaging
 from driftwatch.config.project import load_project
 from driftwatch.config.watch import load_watch
 from driftwatch.daemon.logs import configure_logs
+from driftwatch.measuring import runs
+from driftwatch.measuring.sampler import Measurement
 from driftwatch.records.attempts import Attempt, CheckResult, Grade, Outcome
 from driftwatch.records.calls import Identity, Provenance, Reply, Usage
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import CaseCounts
 from driftwatch.records.incidents import FallenCase, Finding, IncidentKind
 from driftwatch.records.runs import Purpose, Run, Verdict
-from driftwatch.watching import runs
-from driftwatch.watching.clock import utc_now
-from driftwatch.watching.context import Context
-from driftwatch.watching.desk import Post
-from driftwatch.watching.sampler import Measurement
-from driftwatch.watching.status import status_of
+from driftwatch.reports.status import status_of
+from driftwatch.state.clock import utc_now
+from driftwatch.state.context import Context
 from driftwatch.watching.watcher import Watcher
 
 CASES, SMOKE = 1000, 20
@@ -131,7 +131,7 @@ def year(folder, origin, targets):
     watch = load_watch(project, None)
     configure_logs("error")
     with project.open_store() as store:
-        watcher = Watcher(Context(watch, store), Post(project, project.routing()))
+        watcher = Watcher(Context(watch, store), Messaging(project, project.routing()))
         run = asyncio.run(live_a_year(watcher, targets))
         with store.read() as session:
             took = median(
@@ -167,13 +167,13 @@ async def live_a_year(watcher, targets):
         deciding = []
         for _ in range(3):
             decided = await watcher.execute(
-                await watcher.at_desk(lambda d, t=tier: d.request_run(t))
+                await watcher.transact(lambda d, t=tier: d.request_run(t))
             )
             deciding.append((utc_now() - decided.finished_at).total_seconds())
         targets.at_most(f"storing and deciding on a {tier} run", max(deciding), 1, " s")
     cases = [FallenCase(i, "c", c.tally, c.tally) for i, c in watch.baselined.items()]
     finding = Finding("planted for its page", start, cases=tuple(cases), run_id=run.id)
-    await watcher.at_desk(lambda d: d.resolve(d.open(IncidentKind.BLIND, finding, {}), "over"))
+    await watcher.transact(lambda d: d.resolve(d.open(IncidentKind.BLIND, finding, {}), "over"))
     await watch.aclose()
     return run
 

@@ -12,7 +12,7 @@ from driftwatch.daemon.daemon import Daemon
 from driftwatch.daemon.outage import PAGE_AFTER, Outage
 from driftwatch.daemon.sources import Sources
 from driftwatch.records.faults import StoreError
-from driftwatch.watching.clock import utc_now
+from driftwatch.state.clock import utc_now
 from tests.daemon.processes import site
 from tests.support.postgres import postgres
 from tests.support.projects import wait_for

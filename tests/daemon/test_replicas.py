@@ -7,15 +7,15 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from driftwatch.commands.baselines import remember
 from driftwatch.daemon.replicas import GRACE
-from driftwatch.daemon.roster import Roster
 from driftwatch.daemon.runner import Runner
 from driftwatch.daemon.sources import Sources
 from driftwatch.daemon.tasks import Tasks
+from driftwatch.daemon.watches import LoadedWatches
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Finding, IncidentKind
-from driftwatch.watching.baselines import remember
-from driftwatch.watching.profile import PROFILE
+from driftwatch.state.profile import PROFILE
 from tests.daemon.processes import site
 from tests.support.projects import numbered_cases
 
@@ -41,10 +41,10 @@ class Fleet:
         return Sources(root / "driftwatch.yaml").load()
 
     async def start(self, loaded, adopt=True):
-        roster = Roster(self.store, loaded, lambda: self.now)
-        await roster.take_up(loaded, adopt=adopt)
+        watches = LoadedWatches(self.store, loaded, lambda: self.now)
+        await watches.take_up(loaded, adopt=adopt)
         self.now += timedelta(seconds=1)
-        return roster
+        return watches
 
     def in_force(self):
         with self.store.read() as session:
@@ -53,11 +53,11 @@ class Fleet:
 
     async def open_incident(self, watcher):
         finding = Finding("it fell", self.now)
-        return await watcher.at_desk(lambda desk: desk.open(IncidentKind.BLIND, finding, {}))
+        return await watcher.transact(lambda tx: tx.open(IncidentKind.BLIND, finding, {}))
 
     def notices(self, code):
         with self.store.read() as session:
-            return [each for each in session.outbox.letters("bot") if each.message.code == code]
+            return [each for each in session.outbox.entries("bot") if each.message.code == code]
 
 
 @pytest.fixture
@@ -184,7 +184,7 @@ async def test_a_watch_is_wound_up_only_once_no_replica_has_it(fleet):
     watcher = holder.watchers["other"]
     await fleet.open_incident(watcher)
     run = await watcher.enqueue(Tier.FULL)
-    await watcher.at_desk(lambda desk: desk.ask(run, "failures", {}))
+    await watcher.transact(lambda tx: tx.ask(run, "failures", {}))
 
     def left():
         with fleet.store.read() as s:

@@ -58,7 +58,7 @@ def test_the_daemon_runs_and_output_gives_files_that_work_once_committed(tmp_pat
     with ChatServer() as server:
         tokens = behind_oauth(server)
         oauth = {"token_url": f"{server.origin}/token", "client_id": "driftwatch"}
-        project = Folder(tmp_path / "desk", server, [])
+        project = Folder(tmp_path / "tx", server, [])
         project.watch |= {
             "target": {
                 "kind": "http",

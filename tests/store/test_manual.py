@@ -3,8 +3,8 @@ from pathlib import Path
 
 from sqlalchemy import text
 
+from driftwatch.measuring.spending import USD_A_DAY
 from driftwatch.store.schema import metadata
-from driftwatch.watching.spending import USD_A_DAY
 from tests.store.samples import add_result, incident
 
 PAGE = (Path(__file__).parents[2] / "docs" / "store.md").read_text()

@@ -49,7 +49,7 @@ def test_any_text_comes_back_whole(store):
             assert list(session.runs.counts(run.id)) == [text]
             assert session.incidents.open(text) == [opened]
             assert session.incidents.events(opened.id)[0].text == text
-            assert session.outbox.letters("bot")[-1].message == message(text)
+            assert session.outbox.entries("bot")[-1].message == message(text)
             assert session.memory.get("bot", NOTE.of(text)) == text
             assert session.baselines.history("bot")[0].content == text
             pinned = session.pins.replies("bot", "digest", [text], Outcome.FAIL, at + HOUR)
@@ -160,10 +160,10 @@ def test_letters_go_in_order_and_a_parked_one_blocks_nothing(store):
         outbox.park(refused, "no such channel")
         assert outbox.backlog("bot") == [Backlog("slack", 2, 1, "no such channel")]
         outbox.sent(*outbox.heads(), "thread-1")
-        assert [letter.message.title for letter in outbox.standing("slack")] == ["page"]
+        assert [letter.message.title for letter in outbox.last_sent("slack")] == ["page"]
         (over,) = outbox.heads()
         assert outbox.thread(over) == "thread-1"
         outbox.sent(over, None)
         session.incidents.save(replace(opened, resolved_at=NOON))
-        assert outbox.standing("slack") == []
-        assert [letter.message.title for letter in outbox.standing("slack", NOON)] == ["over"]
+        assert outbox.last_sent("slack") == []
+        assert [letter.message.title for letter in outbox.last_sent("slack", NOON)] == ["over"]

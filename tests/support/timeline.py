@@ -3,14 +3,14 @@
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
+from driftwatch.alerting.sender import OutboxSender
+from driftwatch.alerting.transaction import Messaging
+from driftwatch.commands import baselines
 from driftwatch.config.project import load_project
 from driftwatch.config.watch import load_watch
 from driftwatch.records.runs import RunState
-from driftwatch.watching import baselines
-from driftwatch.watching.context import Context
-from driftwatch.watching.courier import Courier
-from driftwatch.watching.desk import Post
-from driftwatch.watching.status import status_of
+from driftwatch.reports.status import status_of
+from driftwatch.state.context import Context
 from driftwatch.watching.watcher import Watcher
 from tests.support.chat_server import ChatServer
 from tests.support.projects import Folder
@@ -64,21 +64,21 @@ class Timeline:
         await self.stop()
         self.folder.save()
         project = load_project(self.folder.path)
-        post = Post(project, project.routing())
+        messaging = Messaging(project, project.routing())
         context = Context(load_watch(project, None), self.store, self.clock)
-        self.watcher = Watcher(context, post, since)
-        self.courier = Courier(self.store, post.routing, self.clock)
+        self.watcher = Watcher(context, messaging, since)
+        self.sender = OutboxSender(self.store, messaging.routing, self.clock)
         await self.watcher.adopt()
         if work:
             await self.work()
 
     async def acknowledge(self):
-        await self.watcher.at_desk(lambda desk: desk.acknowledge(self.incidents()[-1], "on-call"))
+        await self.watcher.transact(lambda tx: tx.acknowledge(self.incidents()[-1], "on-call"))
 
     async def stop(self):
         if self.watcher:
             await self.watcher.watch.aclose()
-            await self.watcher.post.routing.aclose()
+            await self.watcher.messaging.routing.aclose()
         self.watcher = None
 
     async def advance(self, **length):
@@ -99,7 +99,7 @@ class Timeline:
         while await self._next_job():
             pass
         await self.watcher.tick()
-        await self.courier.deliver_all()
+        await self.sender.deliver_all()
 
     async def _next_job(self):
         for each in self.read(lambda s: s.confirmations.pending()):
@@ -127,7 +127,7 @@ class Timeline:
 
     def messages(self, *kinds):
         """Those for Slack, delivered or not. With no kind named, all that are about incidents."""
-        letters = self.read(lambda session: session.outbox.letters("bot"))
+        letters = self.read(lambda session: session.outbox.entries("bot"))
         found = [letter.message for letter in letters if letter.destination == "slack"]
         return [each for each in found if (each.kind in kinds if kinds else each.incident)]
 

@@ -13,7 +13,7 @@ from driftwatch.records.text import moment, percent, plural, some
 if TYPE_CHECKING:
     from driftwatch.records.baselines import Baseline
     from driftwatch.records.runs import Run
-    from driftwatch.watching.context import Context
+    from driftwatch.state.context import Context
 
 app = options.group("Record and read the approved measurement that runs are compared with.")
 
@@ -41,13 +41,13 @@ def record(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Measure every case and write the baseline file."""
+    from driftwatch.commands import baselines
     from driftwatch.config.project import load_project
     from driftwatch.config.watch import load_watch
     from driftwatch.documents.files import check_writable
+    from driftwatch.reports.results import find_run
+    from driftwatch.state.context import Context
     from driftwatch.suites.baseline_file import baseline_json
-    from driftwatch.watching import baselines
-    from driftwatch.watching.context import Context
-    from driftwatch.watching.results import find_run
 
     approved_by = options.stated(approved_by, "--approved-by")
     reason = options.stated(reason, "--reason")
@@ -124,10 +124,10 @@ def history(
     as_json: Json = False, watch: WatchName = None, config: Config = DEFAULT_CONFIG
 ) -> None:
     """List every baseline that the store has seen, latest first."""
+    from driftwatch.commands.baselines import remember
     from driftwatch.config.project import load_project
+    from driftwatch.state.clock import utc_now
     from driftwatch.suites.baseline_file import baseline_json, parse_baseline, read_baseline
-    from driftwatch.watching.baselines import remember
-    from driftwatch.watching.clock import utc_now
 
     project = load_project(config)
     name = project.watch_name(watch)
@@ -159,7 +159,7 @@ def history(
 
 def _measure(context: "Context", repeats: int, only_new: bool) -> "Run | None":
     from driftwatch.cli.progress import with_progress
-    from driftwatch.watching import baselines
+    from driftwatch.commands import baselines
 
     plan = baselines.plan_baseline(context, repeats, only_new)
     if plan.key_missing:

@@ -5,12 +5,12 @@ from typing import TextIO
 
 import typer
 
+from driftwatch.calibration import labelling
+from driftwatch.calibration.labelling import Prompt
 from driftwatch.cli.output import say, say_quoted
 from driftwatch.records.text import plural
+from driftwatch.state.context import Context
 from driftwatch.suites.labels import Labels
-from driftwatch.watching.calibration import labelling
-from driftwatch.watching.calibration.labelling import Prompt
-from driftwatch.watching.context import Context
 
 _ANSWERS = ("pass", "fail", "skip", "back", "quit")
 _HOW = "[p]ass, [f]ail, [s]kip, [b]ack or [q]uit; a note may follow"

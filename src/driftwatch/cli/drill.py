@@ -27,12 +27,12 @@ def drill(
     import asyncio
     from contextlib import aclosing
 
+    from driftwatch.commands import drill as drills
     from driftwatch.config.project import load_project
     from driftwatch.config.watch import load_watch
     from driftwatch.daemon.logs import configure_logs
     from driftwatch.notify.slack_blocks import as_text, payload
     from driftwatch.store.outbox import SENT
-    from driftwatch.watching import drill as drills
 
     configure_logs("critical")
     project = load_project(config)

@@ -42,9 +42,9 @@ def export(
 ) -> None:
     """Write every attempt as a row, with each version that it was made under."""
     from driftwatch.config.project import load_project
-    from driftwatch.watching.clock import utc_now
-    from driftwatch.watching.export import rows_of
-    from driftwatch.watching.results import find_run
+    from driftwatch.reports.export import rows_of
+    from driftwatch.reports.results import find_run
+    from driftwatch.state.clock import utc_now
 
     project = load_project(config)
     name = watch and project.watch_name(watch)
@@ -75,7 +75,7 @@ def _write_lines(rows: Iterable[dict[str, Any]], out: TextIO) -> None:
 
 def _write_csv(rows: Iterable[dict[str, Any]], out: TextIO) -> None:
     from driftwatch.documents.csv import safe_cell
-    from driftwatch.watching.export import COLUMNS
+    from driftwatch.reports.export import COLUMNS
 
     def cell(value: Any) -> str:
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

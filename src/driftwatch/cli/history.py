@@ -26,7 +26,7 @@ def runs(
 ) -> None:
     """List runs, newest first."""
     from driftwatch.config.project import load_project
-    from driftwatch.watching.views import run_json
+    from driftwatch.reports.json import run_json
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
@@ -67,8 +67,8 @@ def show(
     """Show a run: which cases failed, and why."""
     from driftwatch.cli.reports.terminal import MOST_CASES, print_report
     from driftwatch.config.project import load_project
-    from driftwatch.watching.results import find_run, first_troubles, results_of
-    from driftwatch.watching.views import cases_json, run_json
+    from driftwatch.reports.json import cases_json, run_json
+    from driftwatch.reports.results import find_run, first_troubles, results_of
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
@@ -102,8 +102,8 @@ def diff(
     """Compare two runs case by case, and say what else differs between them."""
     from driftwatch.cli.reports.terminal import MOST_CASES
     from driftwatch.config.project import load_project
-    from driftwatch.watching.comparison import compare, comparison_json
-    from driftwatch.watching.results import find_run
+    from driftwatch.reports.diff import compare, comparison_json
+    from driftwatch.reports.results import find_run
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:

@@ -15,9 +15,9 @@ from driftwatch.records.faults import UserError
 from driftwatch.records.text import excerpt, moment, plural
 
 if TYPE_CHECKING:
+    from driftwatch.alerting.transaction import WatchTransaction
     from driftwatch.records.incidents import Incident
     from driftwatch.store.session import Session
-    from driftwatch.watching.desk import Desk
 
 app = options.group("List, read, acknowledge and silence incidents.")
 outbox = options.group("Deal with messages that a destination refused for good.")
@@ -35,8 +35,8 @@ def list_incidents(
 ) -> None:
     """List the open incidents, and those resolved in the last 30 days."""
     from driftwatch.config.project import load_project
-    from driftwatch.watching.clock import utc_now
-    from driftwatch.watching.views import incident_json
+    from driftwatch.reports.json import incident_json
+    from driftwatch.state.clock import utc_now
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
@@ -68,7 +68,7 @@ def show(
     """Show an incident: what fell, since when, what moved, and replies before and after."""
     from driftwatch.config.project import load_project
     from driftwatch.records.codec import to_json
-    from driftwatch.watching.views import incident_json
+    from driftwatch.reports.json import incident_json
 
     with load_project(config).open_store() as store, store.read() as session:
         incident = _found(session, incident_id, watch)
@@ -101,8 +101,8 @@ def ack(
     incident_id: Id, by: options.By = None, watch: WatchName = None, config: Config = DEFAULT_CONFIG
 ) -> None:
     """Acknowledge an incident, which stops its reminders."""
-    with _at_incident(config, incident_id, watch) as (desk, incident):
-        incident = desk.acknowledge(incident, options.who(by))
+    with _at_incident(config, incident_id, watch) as (tx, incident):
+        incident = tx.acknowledge(incident, options.who(by))
     say(f"Incident {incident.id} is acknowledged by {incident.acknowledged_by}.")
 
 
@@ -119,18 +119,18 @@ def silence(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Hold pages and reminders back for a time. What is still open then is told."""
-    from driftwatch.watching.desk import SILENCE
+    from driftwatch.alerting.transaction import SILENCE
 
     if (span := timedelta(seconds=options.seconds(length, "--for"))) > _LONGEST_SILENCE:
         raise typer.BadParameter("a silence lasts 30 days at most", param_hint="--for")
     if incident_id is None:
-        with _at_desk(config, watch) as desk:
-            desk.session.memory.put(desk.watch, SILENCE, desk.now + span)
+        with _transaction(config, watch) as tx:
+            tx.session.memory.put(tx.watch, SILENCE, tx.now + span)
     else:
-        with _at_incident(config, incident_id, watch) as (desk, incident):
-            desk.silence(incident, desk.now + span, options.who(by))
-    what = desk.watch if incident_id is None else f"Incident {incident_id}"
-    say(f"{what} is silenced until {moment(desk.now + span)}.")
+        with _at_incident(config, incident_id, watch) as (tx, incident):
+            tx.silence(incident, tx.now + span, options.who(by))
+    what = tx.watch if incident_id is None else f"Incident {incident_id}"
+    say(f"{what} is silenced until {moment(tx.now + span)}.")
 
 
 @app.command()
@@ -138,9 +138,9 @@ def recheck(incident_id: Id, watch: WatchName = None, config: Config = DEFAULT_C
     """Have the daemon run the incident's tier now, after a repair, and not at its next slot."""
     from driftwatch.records.cases import Tier
 
-    with _at_incident(config, incident_id, watch) as (desk, incident):
-        seen_in = desk.session.runs.get(incident.finding.run_id or "")
-        run = desk.request_run(seen_in.tier if seen_in else Tier.FULL)
+    with _at_incident(config, incident_id, watch) as (tx, incident):
+        seen_in = tx.session.runs.get(incident.finding.run_id or "")
+        run = tx.request_run(seen_in.tier if seen_in else Tier.FULL)
     say(f"The daemon will make {run.tier} run {run.id} in a moment.")
 
 
@@ -153,11 +153,11 @@ def accept(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Accept a wider gap as the new reference, which resolves its incident."""
-    from driftwatch.watching import gap
+    from driftwatch.monitors import gap
 
     approval = options.stated(approved_by, "--approved-by"), options.stated(reason, "--reason")
-    with _at_incident(config, incident_id, watch) as (desk, incident):
-        gap.accept(desk, incident, *approval)
+    with _at_incident(config, incident_id, watch) as (tx, incident):
+        gap.accept(tx, incident, *approval)
     say(f"Incident {incident_id} is resolved, and its gap is the new reference.")
 
 
@@ -175,7 +175,7 @@ def drop(watch: WatchName = None, config: Config = DEFAULT_CONFIG) -> None:
 
 def _unpark(config: Path, watch: str | None, drop: bool) -> int:
     from driftwatch.config.project import load_project
-    from driftwatch.watching.clock import utc_now
+    from driftwatch.state.clock import utc_now
 
     project = load_project(config)
     with project.open_store() as store, store.write() as session:
@@ -196,12 +196,14 @@ def _found(session: "Session", incident_id: int, watch: str | None) -> "Incident
 
 
 @contextmanager
-def _at_desk(config: Path, watch: str | None, incident_id: int | None = None) -> Iterator["Desk"]:
+def _transaction(
+    config: Path, watch: str | None, incident_id: int | None = None
+) -> Iterator["WatchTransaction"]:
     """The messages that it leaves in the outbox are the daemon's to deliver."""
+    from driftwatch.alerting.transaction import Messaging, WatchTransaction
     from driftwatch.config.project import load_project
     from driftwatch.daemon.logs import configure_logs
-    from driftwatch.watching.clock import utc_now
-    from driftwatch.watching.desk import Desk, Post
+    from driftwatch.state.clock import utc_now
 
     configure_logs("error")
     project = load_project(config)
@@ -211,15 +213,15 @@ def _at_desk(config: Path, watch: str | None, incident_id: int | None = None) ->
                 watch = _found(session, incident_id, watch).watch
         name = project.watch_name(watch)
         with store.write(name) as session:
-            yield Desk(session, name, Post(project, project.routing()), utc_now())
+            yield WatchTransaction(session, name, Messaging(project, project.routing()), utc_now())
 
 
 @contextmanager
 def _at_incident(
     config: Path, incident_id: int, watch: str | None
-) -> Iterator[tuple["Desk", "Incident"]]:
-    with _at_desk(config, watch, incident_id) as desk:
-        incident = _found(desk.session, incident_id, watch)
+) -> Iterator[tuple["WatchTransaction", "Incident"]]:
+    with _transaction(config, watch, incident_id) as tx:
+        incident = _found(tx.session, incident_id, watch)
         if incident.resolved_at:
             raise UserError(f"incident {incident_id} is resolved: {incident.resolution}")
-        yield desk, incident
+        yield tx, incident

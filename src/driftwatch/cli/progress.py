@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from driftwatch.cli.output import note
 from driftwatch.config.watch import Watch
+from driftwatch.measuring.sampler import Progress
 from driftwatch.records.attempts import Attempt, Outcome
-from driftwatch.watching.sampler import Progress
 
 if TYPE_CHECKING:
     import rich.progress

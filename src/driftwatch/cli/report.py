@@ -31,8 +31,8 @@ def report(
     """Write a run or an incident as one HTML file that needs nothing else."""
     from driftwatch.config.project import load_project
     from driftwatch.documents.files import write_file
-    from driftwatch.watching.clock import utc_now
-    from driftwatch.watching.results import find_run
+    from driftwatch.reports.results import find_run
+    from driftwatch.state.clock import utc_now
     from driftwatch.web.report import incident_report, run_report
 
     if run is not None and incident is not None:

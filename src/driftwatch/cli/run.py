@@ -35,13 +35,13 @@ def run(
     from driftwatch.cli.reports import terminal
     from driftwatch.cli.reports.junit import junit_report
     from driftwatch.cli.reports.markdown import markdown_report
+    from driftwatch.commands.gate import Selection, run_gate
     from driftwatch.config.project import load_project
     from driftwatch.config.watch import load_watch
     from driftwatch.records.runs import Verdict
-    from driftwatch.watching.context import Context
-    from driftwatch.watching.gate import Selection, run_gate
-    from driftwatch.watching.results import first_troubles, results_of
-    from driftwatch.watching.views import run_json
+    from driftwatch.reports.json import run_json
+    from driftwatch.reports.results import first_troubles, results_of
+    from driftwatch.state.context import Context
 
     project = load_project(config)
     project.require_calls(project.watch_name(watch))

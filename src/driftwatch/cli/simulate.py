@@ -10,8 +10,8 @@ from driftwatch.records.cases import Tier
 from driftwatch.records.text import plural, span
 
 if TYPE_CHECKING:
+    from driftwatch.commands.simulate import Cost, Outlook, TierOutlook
     from driftwatch.decide.simulation.forecast import Catch
-    from driftwatch.watching.simulate import Cost, Outlook, TierOutlook
 
 Effort = Annotated[
     float,
@@ -26,9 +26,9 @@ def simulate(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Predict false pages, how soon falls are caught, and the cost. It calls no model."""
+    from driftwatch.commands.simulate import outlook_of
     from driftwatch.config.project import load_project
     from driftwatch.config.watch import load_watch
-    from driftwatch.watching.simulate import outlook_of
 
     if not 0 < effort <= 100:
         raise typer.BadParameter("it must be over 0, and 100 at most", param_hint="--effort")

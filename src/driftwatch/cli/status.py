@@ -7,14 +7,14 @@ from driftwatch.cli.output import say, say_json, say_table
 from driftwatch.records.text import excerpt, moment, percent, plural
 
 if TYPE_CHECKING:
-    from driftwatch.watching.status import WatchStatus
+    from driftwatch.reports.status import WatchStatus
 
 
 def status(as_json: Json = False, watch: WatchName = None, config: Config = DEFAULT_CONFIG) -> None:
     """Show how each watch stands, as the daemon last saw it."""
     from driftwatch.config.project import load_project
-    from driftwatch.watching.clock import utc_now
-    from driftwatch.watching.status import status_json, status_of
+    from driftwatch.reports.status import status_json, status_of
+    from driftwatch.state.clock import utc_now
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
@@ -28,7 +28,7 @@ def status(as_json: Json = False, watch: WatchName = None, config: Config = DEFA
 
 def _describe(status: "WatchStatus") -> None:
     from driftwatch.cli.reports.wording import identity
-    from driftwatch.watching.status import State
+    from driftwatch.reports.status import State
 
     colour = {State.AT_BASELINE: "green", State.INCIDENT: "red"}.get(status.state, "yellow")
     say(f"{status.name}: {status.state.words}", colour, bold=True)

@@ -37,7 +37,7 @@ def validate(
 
     Exits 2 on a fault, 1 where --against finds something weaker, and 3 where a --live call fails.
     """
-    from driftwatch.watching.weakening import weaker_than
+    from driftwatch.commands.gate_changes import weaker_than
 
     if schemas:
         _write_schemas(schemas)
@@ -68,8 +68,8 @@ def _loaded(
 ) -> tuple["Project", list["Watch"]]:
     from driftwatch.config.project import load_project
     from driftwatch.config.watch import load_watches
+    from driftwatch.state.clock import utc_now
     from driftwatch.suites.labels_file import read_labels
-    from driftwatch.watching.clock import utc_now
 
     project = load_project(config)
     watches = load_watches(project, name)
@@ -101,8 +101,8 @@ def _loaded(
 def _report(watch: "Watch", live: bool) -> dict[str, Any]:
     import asyncio
 
+    from driftwatch.commands import validate as checkup
     from driftwatch.records.codec import to_json
-    from driftwatch.watching import checkup
 
     return {
         "watch": watch.name,

@@ -9,25 +9,25 @@ from typing import TYPE_CHECKING
 
 import structlog
 
+from driftwatch.alerting.sender import OutboxSender
 from driftwatch.config.project import Project
 from driftwatch.config.watch import Watch
 from driftwatch.daemon import upkeep
 from driftwatch.daemon.logs import configure_logs
 from driftwatch.daemon.outage import Outage, in_time
-from driftwatch.daemon.roster import Roster
 from driftwatch.daemon.runner import Runner
 from driftwatch.daemon.sources import Loaded, Sources
 from driftwatch.daemon.tasks import Tasks
 from driftwatch.daemon.timer import Timer
+from driftwatch.daemon.watches import LoadedWatches
 from driftwatch.decide.schedule import YEAR
 from driftwatch.records.cases import Tier
 from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import StoreError, UserError
+from driftwatch.state.clock import Clock, utc_now
 from driftwatch.store.database import Store
 from driftwatch.store.session import Session
 from driftwatch.watching import adoption
-from driftwatch.watching.clock import Clock, utc_now
-from driftwatch.watching.courier import Courier
 from driftwatch.watching.watcher import Watcher
 
 if TYPE_CHECKING:
@@ -62,11 +62,11 @@ class Daemon:
         self.clock = clock
         self._schedules, self._works = Role.SCHEDULER in role, Role.WORKER in role
         self._sources = sources
-        self._roster = Roster(store, loaded, clock)
+        self._watches = LoadedWatches(store, loaded, clock)
         self._outage = Outage(clock)
         self._tasks = Tasks(self._outage.begin)
-        self._runner = Runner(store, self._roster, self._tasks, self.wake)
-        self._courier = Courier(store, loaded.routing, clock)
+        self._runner = Runner(store, self._watches, self._tasks, self.wake)
+        self._sender = OutboxSender(store, loaded.routing, clock)
         self._timer = Timer()
         self._awake = asyncio.Event()
         self._reload_asked = False
@@ -78,11 +78,11 @@ class Daemon:
 
     @property
     def project(self) -> Project:
-        return self._roster.loaded.project
+        return self._watches.loaded.project
 
     @property
     def watchers(self) -> dict[str, Watcher]:
-        return self._roster.watchers
+        return self._watches.watchers
 
     @property
     def store_problem(self) -> str | None:
@@ -96,7 +96,7 @@ class Daemon:
                 await self._jobs.open()
             else:
                 await self.store.writing(lambda session: upkeep.take_over(session, self.clock()))
-            await self._take_up(self._roster.loaded)
+            await self._take_up(self._watches.loaded)
             self._tasks.start(("loop",), self._loop)
             yield
         finally:
@@ -104,10 +104,10 @@ class Daemon:
             await self._tasks.cancel_all()
             if self._schedules:
                 with suppress(TimeoutError, StoreError):
-                    await asyncio.wait_for(self._courier.deliver_all(), _LAST_WORDS_SECONDS)
+                    await asyncio.wait_for(self._sender.deliver_all(), _LAST_WORDS_SECONDS)
             if self._jobs:
                 await self._jobs.close()
-            await _close(self._roster.loaded)
+            await _close(self._watches.loaded)
 
     def wake(self) -> None:
         """Look in the store now, for something was put there."""
@@ -140,13 +140,13 @@ class Daemon:
         if jobs and self._works:
             every(_POLL_SECONDS, ("jobs",), partial(self._take_jobs, jobs))
         if self._schedules:
-            every(_UPKEEP_SECONDS, ("outage",), partial(self._outage.tell, self._roster.loaded))
+            every(_UPKEEP_SECONDS, ("outage",), partial(self._outage.tell, self._watches.loaded))
 
     async def _start_what_is_due(self) -> float:
         """Gives the seconds until it should look again."""
         tasks, waits = self._tasks, [_POLL_SECONDS]
         runs, confirmations, destinations = await self.store.reading(
-            lambda s: (s.runs.ready(), s.confirmations.pending(), self._courier.due(s))
+            lambda s: (s.runs.ready(), s.confirmations.pending(), self._sender.due(s))
         )
         for each in confirmations:
             if not self._works or each.watch not in self.watchers:
@@ -160,22 +160,22 @@ class Daemon:
         if not self._schedules:
             return min(waits)
         queues = {
-            run.id: _queue(own.watch) for run in runs if (own := self._roster.acting(run.watch))
+            run.id: _queue(own.watch) for run in runs if (own := self._watches.acting(run.watch))
         }
         if not self._jobs:
             for run_id in queues:
                 tasks.start(("take", run_id), partial(self._runner.take, run_id))
         elif queues:
             tasks.start(("offer",), partial(self._jobs.offer, queues))
-        for destination in {*destinations, *self._courier.repeats_due()}:
-            tasks.start(("deliver", destination), partial(self._courier.deliver, destination))
+        for destination in {*destinations, *self._sender.repeats_due()}:
+            tasks.start(("deliver", destination), partial(self._sender.deliver, destination))
         tasks.every(_UPKEEP_SECONDS, ("tidy",), self._tidy)
         tasks.every(_PRUNE_SECONDS, ("prune",), self._prune)
         return min(waits)
 
     def _fire(self, watch: str, tier: Tier) -> None:
         async def enqueue() -> None:
-            watcher = self._roster.acting(watch)
+            watcher = self._watches.acting(watch)
             if watcher and tier in watcher.watch.schedules and await watcher.enqueue(tier):
                 self.wake()
 
@@ -183,8 +183,8 @@ class Daemon:
 
     async def _tick(self, watch: str) -> None:
         if not self._schedules:
-            await self._roster.follow(watch)  # so that the log says when it is standing by
-        elif watcher := await self._roster.attend(watch):
+            await self._watches.follow(watch)  # so that the log says when it is standing by
+        elif watcher := await self._watches.attend(watch):
             # This catches up a slot that fell while the daemon or the store was down.
             for tier in watcher.watch.schedules:
                 self._fire(watch, tier)
@@ -206,12 +206,12 @@ class Daemon:
             if self._jobs:
                 await self._jobs.make_tables()  # a store that was restored has none
             self._outage.end()
-            self._roster.steady_since = self.clock()
+            self._watches.steady_since = self.clock()
             self._tasks.make_all_due()
 
     async def _tidy(self) -> None:
         if not self.store_problem:
-            await self._roster.wind_up_removed()
+            await self._watches.wind_up_removed()
             if self._jobs:
                 await self._jobs.sweep()
 
@@ -240,12 +240,14 @@ class Daemon:
         except UserError as error:
             log.error("reload_failed", problem=str(error))
             for place, watcher in enumerate([*self.watchers.values()] if self._schedules else ()):
-                await watcher.at_desk(partial(adoption.refuse, problem=str(error), tell=place == 0))
+                await watcher.transact(
+                    partial(adoption.refuse, problem=str(error), tell=place == 0)
+                )
 
     async def _take_up(self, loaded: Loaded) -> None:
-        earlier = self._roster.loaded
-        await self._roster.take_up(loaded, adopt=self._schedules)
-        self._courier = Courier(self.store, loaded.routing, self.clock)
+        earlier = self._watches.loaded
+        await self._watches.take_up(loaded, adopt=self._schedules)
+        self._sender = OutboxSender(self.store, loaded.routing, self.clock)
         if self._schedules:
             self._timer.set(
                 (schedule, partial(self._fire, watch.name, tier))

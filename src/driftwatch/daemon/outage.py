@@ -13,7 +13,7 @@ from driftwatch.records.faults import StoreError
 from driftwatch.records.incidents import IncidentKind
 from driftwatch.records.messages import Fact, IncidentRef, Message, MessageKind
 from driftwatch.records.text import moment, span
-from driftwatch.watching.clock import Clock
+from driftwatch.state.clock import Clock
 
 T = TypeVar("T")
 

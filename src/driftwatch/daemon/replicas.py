@@ -9,15 +9,15 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.config.watch import Watch
 from driftwatch.records.messages import Fact
 from driftwatch.records.text import moment
+from driftwatch.state.profile import PROFILE, Profile
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
 from driftwatch.suites.baseline_file import parse_baseline
 from driftwatch.watching import adoption
-from driftwatch.watching.desk import Desk
-from driftwatch.watching.profile import PROFILE, Profile
 
 GRACE = timedelta(minutes=2)  # long enough for a replica to restart
 
@@ -25,12 +25,12 @@ _CONFIGS_REMEMBERED = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Tenure:
+class ConfigsInForce:
     held_at: datetime  # when a replica with the config in force last looked in
     configs: tuple[str, ...]  # the digests that have been in force, the latest last
 
 
-_TENURE: Key[Tenure] = Key("tenure", Tenure)
+_IN_FORCE: Key[ConfigsInForce] = Key("tenure", ConfigsInForce)
 
 
 def follow(session: Session, watch: Watch) -> Watch | None:
@@ -41,52 +41,54 @@ def follow(session: Session, watch: Watch) -> Watch | None:
     return _under(session, watch, profile)
 
 
-def bid(desk: Desk, own: Watch, before: Watch | None) -> Watch | None:
+def bid(tx: WatchTransaction, own: Watch, before: Watch | None) -> Watch | None:
     """Put a watch in force as it is loaded, unless it is behind. `before` is what it replaces."""
-    profile = desk.session.memory.get(own.name, PROFILE)
+    profile = tx.session.memory.get(own.name, PROFILE)
     # A change to the very files that are in force is deliberate, even if it goes back.
     held = {watch.config_digest for watch in (own, before) if watch}
     if profile and profile.config_digest not in held:
-        tenure = desk.session.memory.get(own.name, _TENURE)
-        replaced = tenure and own.config_digest in tenure.configs
-        if replaced or _is_outdated(desk.session, own, profile):
+        in_force = tx.session.memory.get(own.name, _IN_FORCE)
+        replaced = in_force and own.config_digest in in_force.configs
+        if replaced or _is_outdated(tx.session, own, profile):
             return None
-    return _adopt(desk, own, profile)
+    return _adopt(tx, own, profile)
 
 
-def attend(desk: Desk, own: Watch, in_use: Watch, since: datetime) -> Watch | None:
+def attend(tx: WatchTransaction, own: Watch, in_use: Watch, since: datetime) -> Watch | None:
     """A replica looks in: it holds the watch, or takes over one that no other holds.
 
     `since` is from when it has had these files and could reach the store.
     """
-    profile = desk.session.memory.get(own.name, PROFILE)
+    profile = tx.session.memory.get(own.name, PROFILE)
     if not profile or profile.config_digest != own.config_digest:
-        return _adopt(desk, own, profile) if is_deserted(desk, since) else None
-    _hold(desk, own)
-    if desk.now - since > GRACE and _is_outdated(desk.session, own, profile):
-        _tell_of_outdated_file(desk, own, profile)
-    return _under(desk.session, in_use, profile)
+        return _adopt(tx, own, profile) if is_deserted(tx, since) else None
+    _hold(tx, own)
+    if tx.now - since > GRACE and _is_outdated(tx.session, own, profile):
+        _tell_of_outdated_file(tx, own, profile)
+    return _under(tx.session, in_use, profile)
 
 
-def is_deserted(desk: Desk, since: datetime) -> bool:
+def is_deserted(tx: WatchTransaction, since: datetime) -> bool:
     """After an outage the others need time to come back, so the wait starts no earlier."""
-    tenure = desk.session.memory.get(desk.watch, _TENURE)
-    return desk.now - max(since, tenure.held_at if tenure else since) > GRACE
+    in_force = tx.session.memory.get(tx.watch, _IN_FORCE)
+    return tx.now - max(since, in_force.held_at if in_force else since) > GRACE
 
 
-def _adopt(desk: Desk, watch: Watch, profile: Profile | None) -> Watch:
-    if profile and _is_outdated(desk.session, watch, profile):
-        watch = _under(desk.session, watch, profile)
-    adoption.adopt(desk, watch)
-    _hold(desk, watch)
+def _adopt(tx: WatchTransaction, watch: Watch, profile: Profile | None) -> Watch:
+    if profile and _is_outdated(tx.session, watch, profile):
+        watch = _under(tx.session, watch, profile)
+    adoption.adopt(tx, watch)
+    _hold(tx, watch)
     return watch
 
 
-def _hold(desk: Desk, watch: Watch) -> None:
-    tenure = desk.session.memory.get(watch.name, _TENURE)
-    earlier = [each for each in (tenure.configs if tenure else ()) if each != watch.config_digest]
+def _hold(tx: WatchTransaction, watch: Watch) -> None:
+    in_force = tx.session.memory.get(watch.name, _IN_FORCE)
+    earlier = [
+        each for each in (in_force.configs if in_force else ()) if each != watch.config_digest
+    ]
     configs = (*earlier, watch.config_digest)[-_CONFIGS_REMEMBERED:]
-    desk.session.memory.put(watch.name, _TENURE, Tenure(desk.now, configs))
+    tx.session.memory.put(watch.name, _IN_FORCE, ConfigsInForce(tx.now, configs))
 
 
 def _is_outdated(session: Session, watch: Watch, profile: Profile) -> bool:
@@ -114,13 +116,13 @@ def _under(session: Session, watch: Watch, profile: Profile) -> Watch:
     return replace(watch, baseline=baseline)
 
 
-def _tell_of_outdated_file(desk: Desk, own: Watch, profile: Profile) -> None:
+def _tell_of_outdated_file(tx: WatchTransaction, own: Watch, profile: Profile) -> None:
     assert profile.approval
-    if desk.news("baseline_outdated", [own.baseline_digest or "none"]):
+    if tx.news("baseline_outdated", [own.baseline_digest or "none"]):
         approval = f"of {moment(profile.approval.recorded)}, by {profile.approval.approved_by}"
         facts = [
             Fact("In force", f"the approval {approval}"),
             Fact("To go back on purpose", "set `recorded` in the older file to the present time"),
         ]
         title = "a replica's baseline file is missing or older than the one in force"
-        desk.notice("baseline_outdated", title, facts, command="baseline history")
+        tx.notice("baseline_outdated", title, facts, command="baseline history")

@@ -5,8 +5,8 @@ from functools import partial
 
 import structlog
 
-from driftwatch.daemon.roster import Roster
 from driftwatch.daemon.tasks import Tasks
+from driftwatch.daemon.watches import LoadedWatches
 from driftwatch.documents.fields import read_secret
 from driftwatch.notify.heartbeat import ping
 from driftwatch.records.faults import StoreError, UserError
@@ -21,11 +21,11 @@ class Runner:
     """Each piece of work is a task of its own, so that none waits for another."""
 
     def __init__(
-        self, store: Store, roster: Roster, tasks: Tasks, on_done: Callable[[], None]
+        self, store: Store, watches: LoadedWatches, tasks: Tasks, on_done: Callable[[], None]
     ) -> None:
         self.cut_off: set[str] = set()  # runs that a failing store kept it from closing
         self._store = store
-        self._roster = roster
+        self._watches = watches
         self._tasks = tasks
         self._on_done = on_done
 
@@ -37,14 +37,14 @@ class Runner:
 
     def confirm(self, confirmation: Confirmation) -> None:
         async def settle() -> None:
-            watcher = await self._roster.follow(confirmation.watch)
+            watcher = await self._watches.follow(confirmation.watch)
             if watcher and await watcher.confirm(confirmation):
                 self._on_done()
 
         self._tasks.start(("confirm", confirmation.watch, str(confirmation.id)), settle)
 
     async def _execute(self, run: Run) -> None:
-        watcher = await self._roster.follow(run.watch)
+        watcher = await self._watches.follow(run.watch)
         if not watcher:  # it stays queued, for a process that has the config in force
             log.warning("run_refused", watch=run.watch, tier=run.tier, run=run.id)
             return
@@ -58,7 +58,7 @@ class Runner:
             self._on_done()
 
     async def _heartbeat(self) -> None:
-        settings = self._roster.loaded.project.settings
+        settings = self._watches.loaded.project.settings
         try:
             url = read_secret(settings.heartbeat_url, settings.heartbeat_url_file)
             problem = await ping(url) if url else None

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 
 import structlog
 
+from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.records.runs import Purpose, Run, RunState
 from driftwatch.store.database import Store
 from driftwatch.store.session import Session
-from driftwatch.watching.desk import Desk
 from driftwatch.watching.watcher import LEASE
 
 log = structlog.get_logger()
@@ -47,17 +47,17 @@ def watches_with_work(session: Session) -> set[str]:
     }
 
 
-def wind_up(desk: Desk) -> None:
+def wind_up(tx: WatchTransaction) -> None:
     """Close what a removed watch left open. Its history stays."""
-    session = desk.session
-    for run in session.runs.active(desk.watch):
+    session = tx.session
+    for run in session.runs.active(tx.watch):
         if run.state is RunState.QUEUED:
             _interrupt(session, run)
-    for confirmation in session.confirmations.pending(desk.watch):
+    for confirmation in session.confirmations.pending(tx.watch):
         session.confirmations.settle(confirmation, "watch_removed")
-    for incident in session.incidents.open(desk.watch):
-        desk.resolve(incident, "the watch was removed from the config")
-    log.info("watch_removed", watch=desk.watch)
+    for incident in session.incidents.open(tx.watch):
+        tx.resolve(incident, "the watch was removed from the config")
+    log.info("watch_removed", watch=tx.watch)
 
 
 def _interrupt(session: Session, run: Run) -> None:

@@ -114,4 +114,4 @@ class Stage:
 
 def _news(session: Session) -> tuple[list[Run], list[Message]]:
     runs = session.runs.recent(WATCH, purpose=Purpose.WATCH, limit=10)
-    return runs, [letter.message for letter in session.outbox.letters(WATCH)]
+    return runs, [letter.message for letter in session.outbox.entries(WATCH)]

@@ -5,6 +5,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
+from driftwatch.commands import baselines
 from driftwatch.config.project import load_project
 from driftwatch.config.watch import load_watch
 from driftwatch.daemon.daemon import Daemon
@@ -17,10 +18,9 @@ from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import IncidentKind
 from driftwatch.records.messages import MessageKind
 from driftwatch.records.text import percent
+from driftwatch.state.clock import utc_now
+from driftwatch.state.context import Context
 from driftwatch.store.database import Store
-from driftwatch.watching import baselines
-from driftwatch.watching.clock import utc_now
-from driftwatch.watching.context import Context
 from driftwatch.web.server import listening
 
 _QUIET_RUNS = 7
@@ -163,7 +163,7 @@ class _Story:
         self.shop.write_prompt(kept)
         await stage.until("a run on the new prompt", lambda: stage.runs[-1].setup != before)
         await stage.more_runs(1)
-        await daemon.watchers[WATCH].at_desk(lambda desk: desk.request_run(Tier.HOLDOUT))
+        await daemon.watchers[WATCH].transact(lambda tx: tx.request_run(Tier.HOLDOUT))
         daemon.wake()
         await stage.until("the page for the gap", lambda: len(stage.pages) > 1)
         self._expect_pages(IncidentKind.DRIFT, IncidentKind.GAP)

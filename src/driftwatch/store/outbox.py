@@ -15,7 +15,7 @@ PENDING, SENT, PARKED = "pending", "sent", "parked"
 
 
 @dataclass(frozen=True, slots=True)
-class Letter:
+class OutboxEntry:
     """A message addressed to one destination."""
 
     id: int
@@ -52,16 +52,18 @@ class Outbox(Repository):
             )
         )
 
-    def heads(self) -> list[Letter]:
-        """The oldest pending letter of each destination: the only ones that may be sent."""
+    def heads(self) -> list[OutboxEntry]:
+        """The oldest pending entry of each destination: the only ones that may be sent."""
         first = select(func.min(outbox.c.id)).where(outbox.c.state == PENDING)
-        return self._letters(outbox.c.id.in_(first.group_by(outbox.c.destination)))
+        return self._entries(outbox.c.id.in_(first.group_by(outbox.c.destination)))
 
-    def letters(self, watch: str) -> list[Letter]:
-        return self._letters(outbox.c.watch == watch)
+    def entries(self, watch: str) -> list[OutboxEntry]:
+        return self._entries(outbox.c.watch == watch)
 
-    def standing(self, destination: str, resolved_since: datetime | None = None) -> list[Letter]:
-        """The last letter that reached the destination for each incident that is still open.
+    def last_sent(
+        self, destination: str, resolved_since: datetime | None = None
+    ) -> list[OutboxEntry]:
+        """The last entry that reached the destination for each incident that is still open.
 
         With a time, also for those resolved since: one replica's repeat of an open incident can
         overtake another's word that it is over, which must then be said again.
@@ -72,45 +74,45 @@ class Outbox(Repository):
         still_open = select(incidents.c.id).where(current)
         last = select(func.max(outbox.c.id)).group_by(outbox.c.incident_id)
         last = last.where(outbox.c.destination == destination, outbox.c.state == SENT)
-        return self._letters(outbox.c.id.in_(last.where(outbox.c.incident_id.in_(still_open))))
+        return self._entries(outbox.c.id.in_(last.where(outbox.c.incident_id.in_(still_open))))
 
-    def thread(self, letter: Letter) -> str | None:
+    def thread(self, entry: OutboxEntry) -> str | None:
         """Where its incident's page landed."""
-        if letter.incident_id is None:
+        if entry.incident_id is None:
             return None
         query: Select[Any] = select(outbox.c.thread).where(
-            outbox.c.incident_id == letter.incident_id,
-            outbox.c.destination == letter.destination,
+            outbox.c.incident_id == entry.incident_id,
+            outbox.c.destination == entry.destination,
             outbox.c.kind == MessageKind.PAGE,
         )
         thread: str | None = self._connection.scalar(query)
         return thread
 
-    def take(self, letter: Letter, until: datetime) -> bool:
-        """Count a try and keep other couriers off until the time. False where one was first."""
-        same = (outbox.c.id == letter.id) & (outbox.c.tries == letter.tries)
-        return self._change(same, PENDING, tries=letter.tries + 1, due_at=until) == 1
+    def take(self, entry: OutboxEntry, until: datetime) -> bool:
+        """Count a try and keep other senders off until the time. False where one was first."""
+        same = (outbox.c.id == entry.id) & (outbox.c.tries == entry.tries)
+        return self._change(same, PENDING, tries=entry.tries + 1, due_at=until) == 1
 
-    def sent(self, letter: Letter, thread: str | None) -> None:
-        self._change(outbox.c.id == letter.id, PENDING, state=SENT, thread=thread, problem=None)
+    def sent(self, entry: OutboxEntry, thread: str | None) -> None:
+        self._change(outbox.c.id == entry.id, PENDING, state=SENT, thread=thread, problem=None)
 
-    def defer(self, letter: Letter, problem: str, due_at: datetime) -> None:
-        self._change(outbox.c.id == letter.id, PENDING, problem=problem, due_at=due_at)
+    def defer(self, entry: OutboxEntry, problem: str, due_at: datetime) -> None:
+        self._change(outbox.c.id == entry.id, PENDING, problem=problem, due_at=due_at)
 
-    def park(self, letter: Letter, problem: str) -> None:
-        self._change(outbox.c.id == letter.id, PENDING, state=PARKED, problem=problem)
+    def park(self, entry: OutboxEntry, problem: str) -> None:
+        self._change(outbox.c.id == entry.id, PENDING, state=PARKED, problem=problem)
 
     def hasten(self, now: datetime) -> None:
-        """Make every pending letter due, as after a restart."""
+        """Make every pending entry due, as after a restart."""
         self._change(outbox.c.due_at > now, PENDING, due_at=now)
 
     def unpark(self, watch: str, now: datetime, *, drop: bool = False) -> int:
-        """Queue the watch's parked letters again, or give them up. Gives how many."""
+        """Queue the watch's parked entries again, or give them up. Gives how many."""
         state = "dropped" if drop else PENDING
         return self._change(outbox.c.watch == watch, PARKED, state=state, due_at=now)
 
     def backlog(self, watch: str) -> list[Backlog]:
-        """For each destination at which the watch's letters wait or were refused."""
+        """For each destination at which the watch's entries wait or were refused."""
         unsent = outbox.c.state.in_([PENDING, PARKED]) & (outbox.c.watch == watch)
         query = select(
             outbox.c.destination,
@@ -125,9 +127,9 @@ class Outbox(Repository):
         statement = update(outbox).where(which, outbox.c.state == was).values(values)
         return self._connection.execute(statement).rowcount
 
-    def _letters(self, which: ColumnElement[bool]) -> list[Letter]:
+    def _entries(self, which: ColumnElement[bool]) -> list[OutboxEntry]:
         return [
-            Letter(
+            OutboxEntry(
                 row.id,
                 row.destination,
                 row.incident_id,

@@ -1,1 +1,1 @@
-"""The use cases: run a tier, confirm a fall, record a baseline, calibrate, drill."""
+"""The loop of one watch: make a run that is due, and hand it to each monitor."""

@@ -13,28 +13,30 @@ from typing import TypeVar
 
 import structlog
 
+from driftwatch.alerting.transaction import Messaging, WatchTransaction
+from driftwatch.calibration import trust
 from driftwatch.config.holdout import OpenHoldout
 from driftwatch.decide.bars import missed_bars
 from driftwatch.decide.falls import DismissalReason
-from driftwatch.records.cases import Tier
-from driftwatch.records.faults import StoreError, UserError
-from driftwatch.records.incidents import Confirmation
-from driftwatch.records.runs import Purpose, Reason, Run, RunState, Verdict
-from driftwatch.store.session import Session
-from driftwatch.watching import adoption, blind, digest, drift, failures, gap, notices
-from driftwatch.watching.calibration import recheck, trust
-from driftwatch.watching.context import Context
-from driftwatch.watching.desk import Desk, Post
-from driftwatch.watching.history import runs_until
-from driftwatch.watching.inquest import MOST_TRIES, Confirmer, Inquest, Settle, outcome
-from driftwatch.watching.runs import (
+from driftwatch.measuring.runs import (
     closed_if_cut_off,
     finished,
     pin_first_replies,
     started,
     why_no_verdict,
 )
-from driftwatch.watching.sampler import Measurement, Sampler
+from driftwatch.measuring.sampler import Measurement, Sampler
+from driftwatch.monitors import blind, digest, drift, failures, gap, notices
+from driftwatch.monitors import recalibration as recheck
+from driftwatch.monitors.base import MOST_TRIES, Confirmer, Inquest, Settle, outcome
+from driftwatch.records.cases import Tier
+from driftwatch.records.faults import StoreError, UserError
+from driftwatch.records.incidents import Confirmation
+from driftwatch.records.runs import Purpose, Reason, Run, RunState, Verdict
+from driftwatch.state.context import Context
+from driftwatch.state.history import runs_until
+from driftwatch.store.session import Session
+from driftwatch.watching import adoption
 
 T = TypeVar("T")
 
@@ -54,23 +56,25 @@ _CONFIRMERS: dict[str, Confirmer] = {
 
 
 class Watcher:
-    def __init__(self, context: Context, post: Post, since: datetime | None = None) -> None:
+    def __init__(
+        self, context: Context, messaging: Messaging, since: datetime | None = None
+    ) -> None:
         """`since` is when this process took the watch up, if that was before a reload."""
         self.context = context
         self.watch = context.watch
-        self.post = post
+        self.messaging = messaging
         self.since = since or context.clock()
 
-    async def at_desk(self, work: Callable[[Desk], T]) -> T:
+    async def transact(self, work: Callable[[WatchTransaction], T]) -> T:
         """Do the work in one transaction, under the watch's lock."""
         name, clock = self.watch.name, self.context.clock
         return await self.context.store.writing(
-            lambda session: work(Desk(session, name, self.post, clock())), name
+            lambda session: work(WatchTransaction(session, name, self.messaging, clock())), name
         )
 
     async def adopt(self) -> None:
         """Take up the watch's config, cases and baseline, at a start or after a reload."""
-        await self.at_desk(lambda desk: adoption.adopt(desk, self.watch))
+        await self.transact(lambda tx: adoption.adopt(tx, self.watch))
 
     async def enqueue(self, tier: Tier) -> Run | None:
         """Queue the tier's latest slot. None where that has a run, or the tier is still busy.
@@ -78,21 +82,21 @@ class Watcher:
         Earlier slots are let go, so after downtime a tier catches up once.
         """
 
-        def claim(desk: Desk) -> Run | None:
-            active = desk.session.runs.active(desk.watch)
+        def claim(tx: WatchTransaction) -> Run | None:
+            active = tx.session.runs.active(tx.watch)
             if any((run.tier, run.purpose) == (tier, Purpose.WATCH) for run in active):
                 return None
-            slot = self.watch.schedules[tier].latest(desk.now)
-            tries = desk.session.runs.recent(
-                desk.watch, tier=tier, purpose=Purpose.WATCH, since=slot, limit=_MOST_INTERRUPTIONS
+            slot = self.watch.schedules[tier].latest(tx.now)
+            tries = tx.session.runs.recent(
+                tx.watch, tier=tier, purpose=Purpose.WATCH, since=slot, limit=_MOST_INTERRUPTIONS
             )
             if sum(run.state is RunState.INTERRUPTED for run in tries) == _MOST_INTERRUPTIONS:
-                blind.note_given_up(desk, tier, _MOST_INTERRUPTIONS)
+                blind.note_given_up(tx, tier, _MOST_INTERRUPTIONS)
                 return None
-            run = Run.queued(desk.watch, tier, Purpose.WATCH, desk.now, slot)
-            return run if desk.session.runs.add(run) else None
+            run = Run.queued(tx.watch, tier, Purpose.WATCH, tx.now, slot)
+            return run if tx.session.runs.add(run) else None
 
-        return await self.at_desk(claim)
+        return await self.transact(claim)
 
     async def execute(self, queued: Run) -> Run | None:
         """Make a queued run and decide on it. None where another process has, or took it over."""
@@ -107,7 +111,7 @@ class Watcher:
             found = await sampler.measure(dict.fromkeys(keys, watch.settings.repeats))
             doubts = [closed] if closed else await trust.enforce(context, run, found)
             result = self._judged(finished(run, found, context.clock()), found, doubts)
-            stored = await self.at_desk(lambda desk: self._conclude(desk, result, found, holdout))
+            stored = await self.transact(lambda tx: self._conclude(tx, result, found, holdout))
         if not stored:
             return None
         log.info(
@@ -127,13 +131,13 @@ class Watcher:
     async def confirm(self, confirmation: Confirmation) -> bool:
         """Make the fresh attempts that a run called for. False where another process is on it."""
         store = self.context.store
-        if not await self.at_desk(
-            lambda desk: desk.session.confirmations.take(confirmation, desk.now, desk.now + LEASE)
+        if not await self.transact(
+            lambda tx: tx.session.confirmations.take(confirmation, tx.now, tx.now + LEASE)
         ):
             return False
         try:
             settle, stopped = await self._inquire(confirmation)
-            await self.at_desk(lambda desk: self._settle(desk, confirmation, settle, stopped))
+            await self.transact(lambda tx: self._settle(tx, confirmation, settle, stopped))
         except asyncio.CancelledError:
             with suppress(StoreError):
                 await asyncio.shield(
@@ -141,21 +145,21 @@ class Watcher:
                 )
             raise
         except Exception:
-            await self.at_desk(lambda desk: self._settle(desk, confirmation, None, None))
+            await self.transact(lambda tx: self._settle(tx, confirmation, None, None))
             raise
         return True
 
     async def tick(self) -> None:
         """What falls due with time alone: overdue runs, reminders and the digest."""
 
-        def look(desk: Desk) -> None:
-            blind.check_the_time(desk, self.watch, self.since)
-            for incident in desk.session.incidents.open(desk.watch):
-                desk.tell_if_due(incident)
-            recheck.check_the_time(desk, self.watch)
-            digest.send_if_due(desk, self.watch)
+        def look(tx: WatchTransaction) -> None:
+            blind.check_the_time(tx, self.watch, self.since)
+            for incident in tx.session.incidents.open(tx.watch):
+                tx.tell_if_due(incident)
+            recheck.check_the_time(tx, self.watch)
+            digest.send_if_due(tx, self.watch)
 
-        await self.at_desk(look)
+        await self.transact(look)
 
     async def _open(self, tier: Tier) -> tuple[OpenHoldout | None, Reason | None]:
         if tier is not Tier.HOLDOUT:
@@ -175,27 +179,27 @@ class Watcher:
         )
 
     def _conclude(
-        self, desk: Desk, run: Run, found: Measurement, holdout: OpenHoldout | None
+        self, tx: WatchTransaction, run: Run, found: Measurement, holdout: OpenHoldout | None
     ) -> Run | None:
         """Store the result, with all that follows from it."""
-        session, watch = desk.session, self.watch
+        session, watch = tx.session, self.watch
         if not session.runs.finish(run, found.counts):
             return None
-        blind.review(desk, run)
-        notices.budget_reached(desk, watch, found.stopped)
-        notices.price_unknown(desk, watch, run)
+        blind.review(tx, run)
+        notices.budget_reached(tx, watch, found.stopped)
+        notices.price_unknown(tx, watch, run)
         if not adoption.is_in_force(session, watch):
             return run  # a new baseline was approved while it ran
-        notices.models_changed(desk, watch, run)
-        recheck.review(desk, watch, run)
+        notices.models_changed(tx, watch, run)
+        recheck.review(tx, watch, run)
         if run.tier is not Tier.HOLDOUT:
             runs = runs_until(session, run) if run.measured else []
-            failures.review(desk, watch, run, found.counts, runs)
+            failures.review(tx, watch, run, found.counts, runs)
             if run.measured:
                 pin_first_replies(session, run, run.baseline_digest or "", found.counts)
-                notices.review(desk, watch, run, found.counts, runs)
+                notices.review(tx, watch, run, found.counts, runs)
         elif holdout and run.measured:
-            gap.review(desk, watch, run, holdout)
+            gap.review(tx, watch, run, holdout)
         if run.tier is not Tier.SMOKE:
             gap.measure_now(session, watch)
         return session.runs.get(run.id)
@@ -223,28 +227,32 @@ class Watcher:
         return await _CONFIRMERS[confirmation.kind](inquest), sampler.stopped
 
     def _settle(
-        self, desk: Desk, confirmation: Confirmation, settle: Settle | None, stopped: Reason | None
+        self,
+        tx: WatchTransaction,
+        confirmation: Confirmation,
+        settle: Settle | None,
+        stopped: Reason | None,
     ) -> None:
-        confirmations = desk.session.confirmations
-        if confirmation not in confirmations.pending(desk.watch):
+        confirmations = tx.session.confirmations
+        if confirmation not in confirmations.pending(tx.watch):
             return
-        notices.budget_reached(desk, self.watch, stopped)
-        if not adoption.is_in_force(desk.session, self.watch):
+        notices.budget_reached(tx, self.watch, stopped)
+        if not adoption.is_in_force(tx.session, self.watch):
             settle = outcome("baseline_changed")
         if settle is None and confirmation.tries + 1 < MOST_TRIES:
             wait = max(self.watch.settings.drift.confirm_after, 1) * 3**confirmation.tries
-            confirmations.postpone(confirmation, desk.now + timedelta(seconds=wait))
+            confirmations.postpone(confirmation, tx.now + timedelta(seconds=wait))
             result = "postponed"
         else:
-            result = settle(desk) if settle else DismissalReason.NO_VERDICT
+            result = settle(tx) if settle else DismissalReason.NO_VERDICT
             confirmations.settle(confirmation, result)
             if confirmation.kind == failures.FAILURES and result == DismissalReason.NO_VERDICT:
-                blind.note_unanswered(desk, confirmation, stopped)
+                blind.note_unanswered(tx, confirmation, stopped)
             elif confirmation.kind == failures.FAILURES:
-                blind.note_answered(desk, confirmation.tier)
+                blind.note_answered(tx, confirmation.tier)
         log.info(
             "confirmation_done",
-            watch=desk.watch,
+            watch=tx.watch,
             tier=confirmation.tier,
             kind=confirmation.kind,
             run=confirmation.run_id,

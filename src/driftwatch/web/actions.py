@@ -7,12 +7,12 @@ from urllib.parse import quote
 
 from aiohttp import web
 
+from driftwatch.alerting.transaction import WatchTransaction
+from driftwatch.monitors import gap
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Incident
 from driftwatch.records.runs import Run
 from driftwatch.records.text import excerpt
-from driftwatch.watching import gap
-from driftwatch.watching.desk import Desk
 from driftwatch.web.pages import INCIDENT, TIERS
 from driftwatch.web.probes import DAEMON
 from driftwatch.web.responses import (
@@ -37,7 +37,7 @@ routes = web.RouteTableDef()
 @routes.post(f"/{INCIDENT}/ack")
 async def acknowledge(request: web.Request) -> web.Response:
     name = name_in(await form_of(request))
-    await _at_incident(request, lambda desk, found: desk.acknowledge(found, name or "on-call"))
+    await _at_incident(request, lambda tx, found: tx.acknowledge(found, name or "on-call"))
     return _back(request, name)
 
 
@@ -47,7 +47,7 @@ async def silence(request: web.Request) -> web.Response:
     name, length = name_in(form), required(form, "hours", _SILENCES)
     await _at_incident(
         request,
-        lambda desk, found: desk.silence(found, desk.now + length, name or "on-call"),
+        lambda tx, found: tx.silence(found, tx.now + length, name or "on-call"),
     )
     return _back(request, name)
 
@@ -58,7 +58,7 @@ async def accept(request: web.Request) -> web.Response:
     name, reason = name_in(form), excerpt(str(form.get("reason", "")), _LONGEST_REASON)
     if not name or not reason:
         raise RefusedError(400, "accepting a gap needs a name and a reason")
-    await _at_incident(request, lambda desk, found: gap.accept(desk, found, name, reason))
+    await _at_incident(request, lambda tx, found: gap.accept(tx, found, name, reason))
     return _back(request, name)
 
 
@@ -73,7 +73,7 @@ async def request_run(request: web.Request, fields: Mapping[str, Any]) -> Run:
     watcher, tier = watcher_of(request), chosen(fields, "tier", TIERS) or Tier.FULL
     if not watcher.watch.has_cases(tier):
         raise RefusedError(409, f"the {tier} tier of {watcher.watch.name} has no cases")
-    run = await watcher.at_desk(lambda desk: desk.request_run(tier))
+    run = await watcher.transact(lambda tx: tx.request_run(tier))
     request.app[DAEMON].wake()
     return run
 
@@ -92,17 +92,19 @@ def remembering(name: str, response: web.Response) -> web.Response:
     return response
 
 
-async def _at_incident(request: web.Request, work: Callable[[Desk, Incident], object]) -> None:
+async def _at_incident(
+    request: web.Request, work: Callable[[WatchTransaction, Incident], object]
+) -> None:
     daemon = request.app[DAEMON]
     watch = await daemon.store.reading(lambda session: incident_of(request, session).watch)
 
-    def if_open(desk: Desk) -> None:
-        incident = incident_of(request, desk.session)
+    def if_open(tx: WatchTransaction) -> None:
+        incident = incident_of(request, tx.session)
         if incident.resolved_at:
             raise RefusedError(409, f"incident {incident.id} is resolved: {incident.resolution}")
-        work(desk, incident)
+        work(tx, incident)
 
-    await watcher_of(request, watch).at_desk(if_open)
+    await watcher_of(request, watch).transact(if_open)
     daemon.wake()
 
 

@@ -6,9 +6,9 @@ from typing import Any
 from aiohttp import web
 
 from driftwatch.records.codec import to_json
+from driftwatch.reports.json import cases_json, incident_json, run_json
+from driftwatch.reports.status import status_json, status_of
 from driftwatch.store.session import Session
-from driftwatch.watching.status import status_json, status_of
-from driftwatch.watching.views import cases_json, incident_json, run_json
 from driftwatch.web.actions import request_run
 from driftwatch.web.pages import INCIDENT, TIERS
 from driftwatch.web.probes import DAEMON

@@ -5,10 +5,10 @@ from urllib.parse import urlencode
 
 from aiohttp import web
 
+from driftwatch.alerting.transaction import WatchTransaction
+from driftwatch.calibration import labelling
+from driftwatch.calibration.questions import judge_of
 from driftwatch.store.session import Session
-from driftwatch.watching.calibration import labelling
-from driftwatch.watching.calibration.questions import judge_of
-from driftwatch.watching.desk import Desk
 from driftwatch.watching.watcher import Watcher
 from driftwatch.web.actions import name_in, remembering
 from driftwatch.web.probes import DAEMON
@@ -69,11 +69,11 @@ async def begin(request: web.Request) -> web.Response:
     if "size" in form:
         size = required(form, "size", _SIZES)
 
-        def draw(desk: Desk) -> None:
-            sample = labelling.draw_sample(desk.session, watch, size, desk.now)
-            labelling.hold(desk.session, watch, sample)
+        def draw(tx: WatchTransaction) -> None:
+            sample = labelling.draw_sample(tx.session, watch, size, tx.now)
+            labelling.hold(tx.session, watch, sample)
 
-        await watcher.at_desk(draw)
+        await watcher.transact(draw)
     return remembering(name, see(request, f"watches/{watch.name}/labelling"))
 
 
@@ -96,9 +96,9 @@ async def label(request: web.Request) -> web.Response:
     passed = required(form, "label", {"pass": True, "fail": False})
     item, criterion, note = (str(form.get(key, "")) for key in ("item", "criterion", "note"))
     name, place = name_in(form), number_of(request, "place", 1)
-    await watcher.at_desk(
-        lambda desk: labelling.record(
-            desk.session, watcher.watch, item, criterion, passed, name, desk.now, note
+    await watcher.transact(
+        lambda tx: labelling.record(
+            tx.session, watcher.watch, item, criterion, passed, name, tx.now, note
         )
     )
     query = urlencode({"place": place, "item": item, "criterion": criterion})

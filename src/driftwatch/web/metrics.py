@@ -12,12 +12,12 @@ from prometheus_client.core import Metric
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
+from driftwatch.measuring import spending
 from driftwatch.records.incidents import IncidentKind
 from driftwatch.records.text import printable
+from driftwatch.reports.status import TierStatus, WatchStatus, status_of
 from driftwatch.store.outbox import Backlog
 from driftwatch.store.session import Session
-from driftwatch.watching import spending
-from driftwatch.watching.status import TierStatus, WatchStatus, status_of
 
 PREFIX = "driftwatch_"
 
@@ -101,9 +101,9 @@ def _of_watch(status: WatchStatus, destinations: list[str]) -> Iterator[Reading]
     if status.gap:
         yield "holdout_gap_ratio", {}, status.gap.gap
         yield "holdout_gap_reference_ratio", {}, status.gap.reference_gap
-    if standing := status.calibration:
-        yield "judge_recalibration_due", {}, bool(standing.due)
-        if found := standing.measured:
+    if calibration := status.calibration:
+        yield "judge_recalibration_due", {}, bool(calibration.due)
+        if found := calibration.measured:
             for name, ratio in found.agreement.items():
                 yield "judge_agreement_ratio", {"criterion": name}, ratio
                 yield "judge_kappa", {"criterion": name}, found.kappa.get(name)

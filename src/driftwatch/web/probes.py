@@ -34,7 +34,7 @@ async def metrics(request: web.Request) -> web.Response:
     if daemon.store_problem:  # it may still be read, but a daemon that cannot write cannot page
         return failing
     destinations = {
-        name: watcher.post.routing.names_for(name) for name, watcher in daemon.watchers.items()
+        name: watcher.messaging.routing.names_for(name) for name, watcher in daemon.watchers.items()
     }
     try:
         body = await daemon.store.reading(lambda s: exposition(s, destinations, daemon.clock()))

@@ -1,10 +1,10 @@
 """The calibration report on a terminal."""
 
+from driftwatch.calibration.report import Figures, Report
 from driftwatch.cli.output import say, say_table
 from driftwatch.cli.reports.wording import identity
 from driftwatch.decide.agreement import Estimate
 from driftwatch.records.text import excerpt, percent, plural, some
-from driftwatch.watching.calibration.report import Figures, Report
 
 _MOST_SHOWN = 5
 

@@ -7,7 +7,7 @@ from driftwatch.cli.reports import wording
 from driftwatch.records.attempts import Attempt
 from driftwatch.records.runs import Verdict
 from driftwatch.records.text import excerpt, printable
-from driftwatch.watching.results import CaseResult, Results
+from driftwatch.reports.results import CaseResult, Results
 
 
 def junit_report(results: Results, troubles: Mapping[str, Attempt]) -> bytes:

@@ -7,7 +7,7 @@ from driftwatch.cli.reports import wording
 from driftwatch.records.attempts import Attempt
 from driftwatch.records.runs import Verdict
 from driftwatch.records.text import excerpt
-from driftwatch.watching.results import Results
+from driftwatch.reports.results import Results
 
 MOST_CASES = 15
 

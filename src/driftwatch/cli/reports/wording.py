@@ -4,7 +4,7 @@ from driftwatch.records.attempts import Attempt
 from driftwatch.records.calls import Identity, Provenance
 from driftwatch.records.runs import Run, Score, Verdict
 from driftwatch.records.text import excerpt, percent, plural
-from driftwatch.watching.results import Results
+from driftwatch.reports.results import Results
 
 _VERDICTS = {Verdict.PASS: "PASS", Verdict.FAIL: "FAIL", Verdict.NO_DATA: "NO VERDICT"}
 

@@ -6,8 +6,8 @@ from typing import Any
 from driftwatch.config.watch import Watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Incident
+from driftwatch.reports.status import status_of
 from driftwatch.store.session import Session
-from driftwatch.watching.status import status_of
 from driftwatch.web.views.runs import cases_as_run
 from driftwatch.web.views.trend import trend
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from driftwatch.calibration import labelling
+from driftwatch.calibration.state import CALIBRATION
 from driftwatch.config.watch import Watch
 from driftwatch.store.session import Session
 from driftwatch.suites.labels import Label, Labels
-from driftwatch.watching.calibration import labelling
-from driftwatch.watching.calibration.standing import STANDING
 
 
 def prompt(
@@ -54,7 +54,7 @@ def report(session: Session, watch: Watch, person: str) -> dict[str, Any]:
         "name": watch.name,
         "report": found if graded else None,
         "left": len(left),
-        "standing": session.memory.get(watch.name, STANDING),
+        "standing": session.memory.get(watch.name, CALIBRATION),
         "labels": len(labels.labels),
         "uncommitted": len(labelling.held(session, watch.name).labels),
         "labels_file": watch.project.output_path(path, Path()),

@@ -6,8 +6,8 @@ from driftwatch.config.watch import Watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Counts, comparable
 from driftwatch.records.runs import Run
+from driftwatch.reports.results import stored_baseline
 from driftwatch.store.session import Session
-from driftwatch.watching.results import stored_baseline
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,16 +2,16 @@
 
 from typing import Any
 
+from driftwatch.calibration.state import CALIBRATION
 from driftwatch.config.watch import Watch
 from driftwatch.records.attempts import Outcome
 from driftwatch.records.cases import Case, Tier
 from driftwatch.records.counts import Counts, by_category, total
 from driftwatch.records.faults import UserError
 from driftwatch.records.runs import Purpose, Run
+from driftwatch.reports.diff import compare
+from driftwatch.reports.results import CaseResult
 from driftwatch.store.session import Session
-from driftwatch.watching.calibration.standing import STANDING
-from driftwatch.watching.comparison import compare
-from driftwatch.watching.results import CaseResult
 from driftwatch.web.views.paging import paged
 from driftwatch.web.views.ranking import ranking_of
 
@@ -54,7 +54,7 @@ def run(
         "category_baselines": {n: total(c) for n, c in by_category(baseline).items()},
         "reasons": reasons,
         "incidents": during,
-        "standing": session.memory.get(found.watch, STANDING),
+        "standing": session.memory.get(found.watch, CALIBRATION),
         "earlier": _earlier(session, found),
     }
 

@@ -6,9 +6,9 @@ from datetime import datetime
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import comparable, total
 from driftwatch.records.incidents import Incident
+from driftwatch.reports.results import stored_baseline
+from driftwatch.reports.status import WatchStatus
 from driftwatch.store.session import Session
-from driftwatch.watching.results import stored_baseline
-from driftwatch.watching.status import WatchStatus
 from driftwatch.web.views.chart import Chart, chart_of
 
 _EARLIER_BASELINES = 2  # each is a whole file to parse

@@ -7,8 +7,8 @@ from typing import Any
 from driftwatch.config.watch import Watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.runs import Purpose
+from driftwatch.reports.status import State, WatchStatus, status_of
 from driftwatch.store.session import Session
-from driftwatch.watching.status import State, WatchStatus, status_of
 from driftwatch.web.views.grid import rows_of
 from driftwatch.web.views.paging import paged
 from driftwatch.web.views.trend import trend

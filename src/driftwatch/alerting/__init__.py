@@ -1,0 +1,1 @@
+"""Incidents, notices, reminders, silences and the outbox."""

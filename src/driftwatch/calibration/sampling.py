@@ -1,0 +1,110 @@
+"""Choosing stored replies for people to label: a mix, since a judge errs most on the rare ones."""
+
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import islice, zip_longest
+from typing import TypeVar
+
+from driftwatch.calibration.questions import judged
+from driftwatch.config.watch import Watch
+from driftwatch.grading.subject import subject_of
+from driftwatch.records.attempts import Outcome
+from driftwatch.records.cases import Tier
+from driftwatch.store.session import Session
+from driftwatch.suites.labels import Item
+
+T = TypeVar("T")
+
+_RUNS_OF_A_TIER = 60
+_MOST_ATTEMPTS = 20_000
+_KEPT_OF_A_CASE = 50  # of each verdict
+
+
+@dataclass(frozen=True, slots=True)
+class _Graded:
+    item: Item
+    failed: frozenset[str]  # the criteria on which the judge failed it
+
+
+def choose(
+    session: Session, watch: Watch, size: int, known: Collection[str], now: datetime
+) -> list[Item]:
+    """Up to `size` replies whose ids are not `known`, in an order that tells nothing.
+
+    Fails, passes and the replies of unsteady cases take turns; within each, so do the categories
+    and failed criteria; within those, the cases.
+    """
+    graded: dict[str, _Graded] = {}
+    verdicts: dict[str | None, set[bool]] = {}
+    for each in _graded(session, watch, now):
+        graded.setdefault(each.item.id, each)
+        verdicts.setdefault(each.item.case_id, set()).add(bool(each.failed))
+    fresh = [graded[i] for i in sorted(graded) if i not in known]
+    by_case = _in_turn((each, (each.item.case_id, each.failed)) for each in fresh)
+    by_category = _in_turn((each, (each.item.category, each.failed)) for each in by_case)
+    mixed = _in_turn(
+        (each, (bool(each.failed), len(verdicts[each.item.case_id]))) for each in by_category
+    )
+    return sorted((each.item for each in islice(mixed, size)), key=lambda item: item.id)
+
+
+def _in_turn(grouped: Iterable[tuple[T, Hashable]]) -> Iterator[T]:
+    groups: dict[Hashable, list[T]] = {}
+    for each, group in grouped:
+        groups.setdefault(group, []).append(each)
+    return (each for turn in zip_longest(*groups.values()) for each in turn if each is not None)
+
+
+def _graded(session: Session, watch: Watch, now: datetime) -> Iterator[_Graded]:
+    """Recent judged replies to tuned cases, from the model that serves now."""
+    runs = [
+        run
+        for tier in (Tier.FULL, Tier.SMOKE)
+        for run in session.runs.recent(watch.name, tier=tier, limit=_RUNS_OF_A_TIER)
+        if run.judge
+    ]
+    runs.sort(key=lambda run: run.started_at, reverse=True)
+    kept: dict[tuple[str, frozenset[str]], set[str]] = {}
+    read = 0
+    for run in runs:
+        # The store keeps no inputs, so a reply is of use only while its case is unchanged.
+        unchanged = [
+            case_id
+            for case_id, counts in session.runs.counts(run.id).items()
+            if (key := watch.keys.get(case_id)) and key.judged and key.digest == counts.digest
+        ]
+        for attempt in session.attempts.of_run(run.id, unchanged):
+            read += 1
+            checks = [check for check in attempt.grade.checks if check.judged]
+            if not (attempt.reply and checks) or attempt.grade.judge_erred:
+                continue
+            if not set(attempt.identity.served) <= set(runs[0].target.served):
+                continue
+            key = watch.keys[attempt.case_id]
+            case, subject = key.case, subject_of(key.case, attempt.reply)
+            item = Item(
+                "",
+                subject.input,
+                subject.output,
+                judged(key),
+                now,
+                subject.reference,
+                subject.context,
+                subject.actions,
+                subject.trace,
+                case.must_mention,
+                case.unacceptable,
+                case.category,
+                "critical" if case.category in watch.bars.critical else case.severity,
+                case.case_id,
+                attempt.identity.served,
+            )
+            item = replace(item, id=item.content_id())
+            failed = frozenset(check.name for check in checks if check.outcome is Outcome.FAIL)
+            alike = kept.setdefault((case.case_id, failed), set())
+            if item.id not in alike and len(alike) < _KEPT_OF_A_CASE:
+                alike.add(item.id)
+                yield _Graded(item, failed)
+        if read >= _MOST_ATTEMPTS:
+            return

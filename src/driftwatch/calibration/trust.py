@@ -1,0 +1,103 @@
+"""What a run may make of its judge: `require_trusted`, and the remark on a gate's report."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from driftwatch.calibration import flag, labelling, verdicts
+from driftwatch.calibration.report import report_of, trust_bars
+from driftwatch.calibration.state import CALIBRATION
+from driftwatch.calibration.verdicts import DAEMON, GATE, REPORT, Grading, Verdicts
+from driftwatch.config.watch import Watch
+from driftwatch.decide.cause import new_models
+from driftwatch.measuring.sampler import Measurement, Progress
+from driftwatch.records.calls import Identity
+from driftwatch.records.counts import left_out
+from driftwatch.records.faults import UserError
+from driftwatch.records.runs import Purpose, Reason, Run
+from driftwatch.records.text import some
+from driftwatch.state.context import Context
+from driftwatch.store.session import Session
+from driftwatch.suites.labels import Labels
+
+UNTRUSTED, DUE = "judge_untrusted", "recalibration_due"  # the codes of a run's reasons
+
+_GOOD_FOR_A_GATE = timedelta(days=1)
+
+
+def is_required(watch: Watch) -> bool:
+    return bool(watch.settings.judge and watch.settings.judge.require_trusted)
+
+
+async def enforce(
+    context: Context, run: Run, found: Measurement, progress: Progress | None = None
+) -> list[Reason]:
+    """Under `require_trusted`, why the judge gives no verdict. Its cases then count as errors.
+
+    It is asked after the attempts, which tell what model judged them. The flag alone stops no
+    verdict: a new target model raises it, and that is when a watch is needed most.
+    """
+    if not (is_required(context.watch) and found.judge):
+        return []
+    try:
+        doubt = await _doubt(context, run, found.judge, progress)
+    except UserError as error:
+        doubt = str(error)
+    if doubt is None:
+        return []
+    found.counts.update({i: left_out(case) for i, case in found.counts.items() if case.criteria})
+    message = f"`require_trusted` is set, and the judge is not trusted: {doubt}"
+    return [Reason(UNTRUSTED, f"{message}; see `driftwatch calibrate report`")]
+
+
+async def _doubt(
+    context: Context, run: Run, judge: Identity, progress: Progress | None
+) -> str | None:
+    """Verdicts at hand are used where they are of this very judge; the rest are asked for."""
+    watch, store = context.watch, context.store
+    grader = DAEMON if run.purpose is Purpose.WATCH else GATE
+    labels, earlier = await store.reading(
+        lambda s: (labelling.load(s, watch), verdicts.latest(s, watch, {DAEMON, REPORT, grader}))
+    )
+    needed = trust_bars(watch).min_labels
+    if len(labels.truths) < needed:
+        return f"there are {len(labels.truths)} labels of the {needed} needed"
+    if earlier and (
+        new_models(earlier.judge.served if earlier.judge else (), judge)
+        or (grader == GATE and context.clock() - earlier.at > _GOOD_FOR_A_GATE)
+    ):
+        earlier = None
+
+    def still_here(session: Session) -> None:
+        session.runs.keep_alive(run.id, context.clock())
+
+    found = await Grading(context, grader, progress, still_here).grade(labels, earlier)
+    report = report_of(watch, labels, found)
+    if not report.complete and report.problem:
+        return f"it could not be measured: {report.problem.message}"
+    if found != earlier:
+        await store.writing(lambda s: verdicts.keep(s, watch.name, grader, found), watch.name)
+    return None if report.trusted else some(report.problems, 3)
+
+
+def remarks(session: Session, context: Context, run: Run) -> list[Reason]:
+    """The flag as a gate sees it: the daemon's where they share a store, else the files' own."""
+    watch, now = context.watch, context.clock()
+    if watch.judge and not run.judge:
+        return []
+    labels, found = Labels(), None
+    if watch.judge:
+        with suppress(UserError):  # `validate` and `calibrate` say what is wrong with the file
+            labels = labelling.load(session, watch)
+        found = verdicts.latest(session, watch, (DAEMON, REPORT, GATE))
+    stored = session.memory.get(watch.name, CALIBRATION) if watch.judge else None
+    state = flag.configured(stored or flag.first(watch, labels, now), watch, labels, now)
+    state = flag.served(state, "target", run.target, now)
+    state = flag.served(state, "judge", run.judge, found.at if found else now)
+    if found and _are_of(found, run) and (report := report_of(watch, labels, found)).complete:
+        state = flag.rechecked(state, watch, labels, found, report)
+    caveat = flag.aged(state, watch, now).caveat
+    return [Reason(DUE, caveat)] if caveat else []
+
+
+def _are_of(found: Verdicts, run: Run) -> bool:
+    return bool(found.judge and run.judge and not new_models(found.judge.served, run.judge))

@@ -1,0 +1,1 @@
+"""Paid calls to the target and the judge, under the daily budget."""

@@ -1,0 +1,121 @@
+"""The start and the end of a run, whatever it is for."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+from datetime import datetime
+
+from driftwatch.config.watch import Watch
+from driftwatch.decide.blind import too_many_errors
+from driftwatch.decide.intervals import interval
+from driftwatch.grading.grader import AnswerKey
+from driftwatch.measuring.sampler import Measurement
+from driftwatch.records.attempts import Attempt, Outcome
+from driftwatch.records.calls import Identity
+from driftwatch.records.cases import Tier
+from driftwatch.records.counts import CaseCounts, Counts, Tally, by_category, total
+from driftwatch.records.digests import digest_of
+from driftwatch.records.faults import StoreError
+from driftwatch.records.runs import Purpose, Reason, Run, RunState, Score
+from driftwatch.state.context import Context
+from driftwatch.store.session import Session
+
+
+def started(run: Run, watch: Watch, keys: Mapping[str, AnswerKey], now: datetime) -> Run:
+    """The run with everything that it is measured under."""
+    return replace(
+        run,
+        state=RunState.RUNNING,
+        started_at=now,
+        target=Identity(watch.target.requested),
+        rubric_version=watch.rubric.version if watch.rubric else None,
+        setup=dict(watch.target.setup),
+        versions=dict(watch.settings.versions),
+        cases_digest=digest_of({case_id: key.digest for case_id, key in keys.items()}),
+        config_digest=watch.config_digest,
+        baseline_digest=watch.baseline_digest,
+    )
+
+
+@asynccontextmanager
+async def closed_if_cut_off(context: Context, run: Run) -> AsyncIterator[None]:
+    try:
+        yield
+    except BaseException:
+        with suppress(StoreError):  # then it is closed once it is found to have gone silent
+            await asyncio.shield(context.store.writing(lambda s: s.runs.interrupt(run)))
+        raise
+
+
+@asynccontextmanager
+async def command_run(
+    context: Context, tier: Tier, purpose: Purpose, keys: Mapping[str, AnswerKey]
+) -> AsyncIterator[Run]:
+    """A run that a command makes at once. It stays out of the daemon's history and gauges."""
+    now = context.clock()
+    run = started(Run.queued(context.watch.name, tier, purpose, now), context.watch, keys, now)
+    await context.store.writing(lambda session: session.runs.add(run))
+    async with closed_if_cut_off(context, run):
+        yield run
+
+
+def finished(run: Run, found: Measurement, now: datetime) -> Run:
+    """The run with its figures. Its verdict is for the caller to add."""
+    cases = found.counts.values()
+    checks: dict[str, list[Tally]] = {}
+    for case in cases:
+        for name, tally in (*case.checks.items(), *case.criteria.items()):
+            checks.setdefault(name, []).append(tally)
+    return replace(
+        run,
+        state=RunState.FINISHED,
+        finished_at=now,
+        score=score_of(cases),
+        by_category={name: score_of(group) for name, group in by_category(found.counts).items()},
+        by_check={
+            name: score_of(CaseCounts("", "", *tally) for tally in tallies)
+            for name, tallies in sorted(checks.items())
+        },
+        flaky_cases=sum(1 for case in cases if case.passed and case.failed),
+        target=found.target,
+        judge=found.judge,
+        versions={**found.versions, **run.versions},
+        usage=found.usage,
+        judge_usage=found.judge_usage,
+    )
+
+
+def score_of(counts: Iterable[CaseCounts]) -> Score:
+    cases = list(counts)
+    tally = total(cases)
+    lower, upper = interval(case.tally for case in cases) or (None, None)
+    errors, malformed = sum(c.errors for c in cases), sum(c.malformed for c in cases)
+    return Score(tally.passed, tally.failed, errors, malformed, lower, upper)
+
+
+def why_no_verdict(found: Measurement) -> list[Reason]:
+    """Empty where the planned attempts can be judged."""
+    if found.stopped:
+        return [Reason(found.stopped.code, f"the run stopped early: {found.stopped.message}")]
+    if reason := too_many_errors(found.counts):
+        usual = "".join(f"; most often: {text}" for text, _ in found.errors.most_common(1))
+        return [Reason(reason.code, reason.message + usual)]
+    return []
+
+
+def pin_first_replies(session: Session, run: Run, digest: str, counts: Counts) -> None:
+    """Keep each case's first passing and first failing reply under an approval."""
+    held = session.pins.held(run.watch, digest)
+    for outcome in (Outcome.PASS, Outcome.FAIL):
+        lacking = {
+            case_id
+            for case_id, case in counts.items()
+            if (case.passed if outcome is Outcome.PASS else case.failed)
+            and (case_id, outcome) not in held
+        }
+        first: dict[str, Attempt] = {}
+        for attempt in session.attempts.of_run(run.id, lacking, outcome) if lacking else ():
+            if attempt.reply:
+                first.setdefault(attempt.case_id, attempt)
+        session.pins.add(run.watch, digest, first.values())

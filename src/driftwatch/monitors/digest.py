@@ -1,0 +1,52 @@
+"""The weekly word that all is at baseline, or what is not."""
+
+from datetime import datetime
+
+from driftwatch.alerting.transaction import WatchTransaction
+from driftwatch.config.watch import Watch
+from driftwatch.records.messages import Fact
+from driftwatch.records.runs import Verdict
+from driftwatch.records.text import moment, plural, some
+from driftwatch.reports.status import WatchStatus, status_of
+from driftwatch.store.memory import Key
+
+_SENT_AT: Key[datetime] = Key("digest_sent_at", datetime)
+
+
+def send_if_due(tx: WatchTransaction, watch: Watch) -> None:
+    schedule = watch.settings.schedule.of("digest")
+    since = tx.session.memory.get(watch.name, _SENT_AT)
+    if schedule and since and schedule.next_after(since) <= tx.now:
+        status = status_of(tx.session, watch.name, tx.now)
+        due = "; recalibration is due" if status.calibration and status.calibration.due else ""
+        tx.notice("digest", status.state.words + due, _facts(tx, status, since), command="status")
+    elif since and since <= tx.now:
+        return
+    tx.session.memory.put(watch.name, _SENT_AT, tx.now)
+
+
+def _facts(tx: WatchTransaction, status: WatchStatus, since: datetime) -> list[Fact]:
+    facts = [Fact(each.tier.title(), each.in_words) for each in status.tiers]
+    runs = [p for t in status.tiers for p in tx.session.runs.points(tx.watch, t.tier, since)]
+    blind = sum(run.verdict == Verdict.NO_DATA for run in runs)
+    incidents = tx.session.incidents.recent(tx.watch, since)
+    summary = (
+        f"{plural(len(runs), 'run')}, {blind} with no verdict; {plural(len(incidents), 'incident')}"
+    )
+    facts.append(Fact(f"Since {moment(since)}", summary))
+    if status.incidents:
+        facts.append(Fact("Open", some(f"{i.id}: {i.finding.headline}" for i in status.incidents)))
+    if gap := status.gap:
+        points = f"{gap.gap * 100:.1f} points; its reference is {gap.reference_gap * 100:.1f}"
+        facts.append(Fact("Gap", points))
+    if status.profile and status.profile.unbaselined:
+        facts.append(Fact("Not baselined", plural(status.profile.unbaselined, "case")))
+    if status.latest:
+        facts.append(Fact("Served by", status.latest.target.name))
+    if status.calibration and (words := status.calibration.in_words):
+        facts.append(Fact("Calibration", words))
+    if refused := [each.destination for each in status.backlog if each.parked]:
+        facts.append(Fact("Messages refused by", some(refused)))
+    if status.reload_problem:
+        facts.append(Fact("Config", "the files on disk could not be loaded; older ones are in use"))
+    return facts

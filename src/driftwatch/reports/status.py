@@ -1,0 +1,176 @@
+"""How a watch stands, read from the store alone: for status, metrics, pages and the digest."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from driftwatch.alerting.transaction import SILENCE
+from driftwatch.calibration.state import CALIBRATION, CalibrationState, calibration_json
+from driftwatch.config.watch_settings import parse_schedule
+from driftwatch.decide.blind import overdue_at
+from driftwatch.monitors.gap import GAP, GapNow
+from driftwatch.records.calls import Identity
+from driftwatch.records.cases import Tier
+from driftwatch.records.codec import to_json
+from driftwatch.records.counts import Tally
+from driftwatch.records.incidents import Incident
+from driftwatch.records.runs import Run
+from driftwatch.records.text import percent
+from driftwatch.reports.json import incident_json, run_json
+from driftwatch.state.profile import PROFILE, Profile, TierProfile
+from driftwatch.store.memory import Key
+from driftwatch.store.outbox import Backlog
+from driftwatch.store.session import Session
+
+RELOAD_PROBLEM: Key[str] = Key("reload_problem", str)
+
+
+class State(StrEnum):
+    """The first of these that holds."""
+
+    INCIDENT = "incident"
+    NOT_RUN = "not_run"
+    OVERDUE = "overdue"
+    NO_VERDICT = "no_verdict"
+    CONFIRMING = "confirming"
+    NO_BASELINE = "no_baseline"
+    PARTLY_BASELINED = "partly_baselined"
+    AT_BASELINE = "at_baseline"
+
+    @property
+    def words(self) -> str:
+        return _WORDS[self]
+
+
+_WORDS = {
+    State.INCIDENT: "an incident is open",
+    State.NOT_RUN: "the daemon has not run it yet",
+    State.OVERDUE: "a run is overdue; is the daemon up?",
+    State.NO_VERDICT: "the last run gave no verdict",
+    State.CONFIRMING: "checking a suspicious result",
+    State.NO_BASELINE: "no baseline, so no fall would page",
+    State.PARTLY_BASELINED: "at baseline, but some cases have none",
+    State.AT_BASELINE: "at baseline",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class TierStatus:
+    tier: Tier
+    profile: TierProfile
+    baseline: Tally | None
+    last: Run | None
+    next_at: datetime | None  # the slot after the last result, so in the past while it is owed
+    overdue: bool
+    recalibration_due: bool = False  # and a judge had a part in its rate
+
+    @property
+    def in_words(self) -> str:
+        if self.last is None or not self.last.measured:
+            return "no verdict" if self.last else "not run yet"
+        against = f"baseline {percent(self.baseline.rate)}" if self.baseline else "no baseline"
+        doubt = "; recalibration due" if self.recalibration_due else ""
+        return f"{percent(self.last.rate)} ({self.last.score.tally}), {against}{doubt}"
+
+
+@dataclass(frozen=True, slots=True)
+class WatchStatus:
+    name: str
+    profile: Profile | None  # None until a daemon has loaded the watch
+    tiers: tuple[TierStatus, ...]
+    incidents: tuple[Incident, ...]  # the open ones
+    confirming: bool
+    gap: GapNow | None
+    backlog: tuple[Backlog, ...]
+    silenced_until: datetime | None
+    reload_problem: str | None
+    calibration: CalibrationState | None
+
+    @property
+    def latest(self) -> Run | None:
+        """The last run in which the target answered, which tells what model serves."""
+        runs = [each.last for each in self.tiers if each.last]
+        return max(runs, key=lambda run: (run.measured, run.started_at), default=None)
+
+    @property
+    def judge(self) -> Identity | None:
+        """As of the last run that called it."""
+        runs = [each.last for each in self.tiers if each.last and each.last.judge]
+        return max(runs, key=lambda run: run.started_at).judge if runs else None
+
+    @property
+    def state(self) -> State:
+        runs = [each.last for each in self.tiers if each.last]
+        unbaselined, cases = (
+            (self.profile.unbaselined, self.profile.cases) if self.profile else (0, 0)
+        )
+        holding = (
+            self.incidents,
+            not runs,
+            any(each.overdue for each in self.tiers),
+            not all(run.measured for run in runs),
+            self.confirming,
+            unbaselined == cases,
+            unbaselined,
+            True,
+        )
+        return next(state for state, holds in zip(State, holding, strict=True) if holds)
+
+
+def status_of(session: Session, watch: str, now: datetime) -> WatchStatus:
+    memory = session.memory
+    profile, gap = memory.get(watch, PROFILE), memory.get(watch, GAP)
+    silenced_until = memory.get(watch, SILENCE)
+    calibration = memory.get(watch, CALIBRATION)
+    tiers = []
+    for tier, own in profile.tiers.items() if profile else ():
+        assert profile
+        last, next_at, overdue = session.runs.latest(watch, tier), None, False
+        if own.schedule:
+            schedule = parse_schedule(own.schedule, profile.timezone)
+            next_at = max(schedule.next_after(last.started_at), own.since) if last else own.since
+            overdue = now > overdue_at(schedule, own.since, last)
+        baseline = gap.holdout_reference if gap and tier is Tier.HOLDOUT else own.baseline
+        doubted = bool(calibration and calibration.due and last and last.judge)
+        tiers.append(TierStatus(tier, own, baseline, last, next_at, overdue, doubted))
+    return WatchStatus(
+        watch,
+        profile,
+        tuple(tiers),
+        tuple(session.incidents.open(watch)),
+        any(each.question is not None for each in session.confirmations.pending(watch)),
+        gap,
+        tuple(session.outbox.backlog(watch)),
+        silenced_until if silenced_until and silenced_until > now else None,
+        memory.get(watch, RELOAD_PROBLEM),
+        calibration,
+    )
+
+
+def status_json(status: WatchStatus) -> dict[str, Any]:
+    profile, gap = status.profile, status.gap
+    approval = profile and profile.approval
+    return {
+        "watch": status.name,
+        "state": status.state.value,
+        "tiers": {
+            each.tier.value: {
+                "schedule": each.profile.schedule,
+                "pass_ratio": each.last and each.last.rate,
+                "baseline_pass_ratio": each.baseline and each.baseline.rate,
+                "next_run_at": to_json(each.next_at),
+                "overdue": each.overdue,
+                "last_run": each.last and run_json(each.last),
+            }
+            for each in status.tiers
+        },
+        "baseline": approval and {**to_json(approval), "overall": str(approval.overall)},
+        "unbaselined_cases": profile and profile.unbaselined,
+        "gap": gap and {"ratio": gap.gap, "reference_ratio": gap.reference_gap},
+        "incidents": [incident_json(incident) for incident in status.incidents],
+        "silenced_until": to_json(status.silenced_until),
+        "outbox": to_json(status.backlog),
+        "calibration": status.calibration and calibration_json(status.calibration),
+        "reload_problem": status.reload_problem,
+    }

@@ -1,0 +1,195 @@
+import asyncio
+import json
+import threading
+from datetime import timedelta
+
+import pytest
+
+from driftwatch.calibration import labelling
+from driftwatch.web.metrics import exposition
+from tests.support import judges
+from tests.support.chat_server import ChatServer
+from tests.support.projects import numbered_cases, wait_for
+from tests.support.timeline import START, timeline
+
+LABELS = judges.some_labels(START - timedelta(days=1))
+
+
+@pytest.fixture
+async def line(tmp_path):
+    with ChatServer(judges.FAIR, "judge-1") as judge:
+        settings = judges.judge_settings(tmp_path, judge)
+        judges.write_labels(tmp_path, LABELS)
+        async with timeline(tmp_path, judges.judged_cases(4), judge=settings, repeats=2) as line:
+            line.judge = judge
+            await line.approve(5)
+            await line.work()
+            yield line
+
+
+def due(line):
+    return set(line.status().calibration.due)
+
+
+def notice(line, code):
+    (found,) = (each for each in line.messages("notice") if each.code == code)
+    return found
+
+
+def metrics(line):
+    return line.read(lambda session: exposition(session, {"bot": []}, line.now)).decode()
+
+
+async def test_judge_turned_harsh_under_its_old_name_is_the_cause(line):
+    line.judge.answer = judges.HARSH
+    await line.advance(days=1)
+    (incident,) = line.incidents()
+    assert (incident.kind, incident.finding.cause) == ("drift", "judge")
+    assert due(line) == {"disagrees"}  # without waiting for Sunday
+
+
+async def test_worse_target_is_the_cause_where_the_judge_held(line):
+    line.broken = {"q0", "q1", "q2"}
+    await line.advance(days=1)
+    assert [each.finding.cause for each in line.incidents()] == ["target"]
+    assert not due(line)
+
+
+async def test_weekly_recheck_catches_a_judge_turned_lenient(line):
+    assert 'judge_recalibration_due{watch="bot"} 0.0' in metrics(line)
+    line.judge.answer = judges.LENIENT
+    await line.advance(days=4)
+    assert not due(line)
+    await line.advance(days=2)
+    assert not line.incidents()
+    told = notice(line, "recalibration_due")
+    assert told.facts[0].text == "100.0% → 75.0%"
+    assert 'judge_recalibration_due{watch="bot"} 1.0' in metrics(line)
+    assert 'judge_agreement_ratio{criterion="correct",watch="bot"} 0.75' in metrics(line)
+    assert 'judge_kappa{criterion="correct",watch="bot"} 0.0' in metrics(line)
+    assert "recalibration due" in line.status().tiers[0].in_words
+    assert "recalibration is due" in line.messages("digest")[-1].title
+
+
+async def test_new_judge_that_still_agrees_clears_the_flag_by_itself(line):
+    line.judge.model = "judge-2"
+    await line.advance(days=1)
+    assert line.notices() == ["model_changed", "recalibration_due", "judge_rechecked"]
+    assert not due(line)
+
+
+async def test_new_rubric_that_disagrees_keeps_the_flag(line):
+    line.judge.answer = judges.LENIENT
+    (line.folder.root / "rubric.json").write_text(json.dumps({**judges.RUBRIC, "version": "2"}))
+    await line.load()
+    assert due(line) == {"judge_setup", "disagrees"}
+
+
+async def test_new_target_wants_labels_on_its_own_replies(line):
+    line.server.model = "stand-in-2"
+    await line.advance(days=1)
+    await line.approve(5)
+    await line.advance(days=5)
+    assert due(line) == {"target_model"}  # neither a baseline nor a recheck clears it
+    assert notice(line, "recalibration_due").command == "driftwatch calibrate sample"
+    fresh = judges.some_labels(line.now, models=("stand-in-2",))
+    judges.write_labels(line.folder.root, LABELS.joined(fresh))
+    calls = len(line.judge.requests)
+    await line.load()
+    assert not due(line)
+    assert len(line.judge.requests) - calls == len(fresh.items)
+
+
+async def test_flag_rises_after_ninety_days_and_one_label_does_not_clear_it(line):
+    line.now += timedelta(days=88)
+    await line.work()
+    assert not due(line)
+    line.now += timedelta(days=2)
+    for passes, expected in ((1, {"age"}), (20, set())):
+        fresh = judges.some_labels(line.now, passes, 0)
+        judges.write_labels(line.folder.root, LABELS.joined(fresh))
+        await line.load()
+        assert due(line) == expected
+
+
+async def test_with_no_judge_a_new_model_raises_the_flag_and_a_baseline_clears_it(tmp_path):
+    async with timeline(tmp_path, numbered_cases(3)) as line:
+        await line.approve(3)
+        line.server.model = "stand-in-2"
+        await line.advance(days=1)
+        assert due(line) == {"target_model"}
+        await line.approve(3)
+        await line.advance(days=1)
+        assert not due(line)
+
+
+async def test_outage_of_the_judge_changes_no_standing(line):
+    line.now += timedelta(days=5)
+    line.judge.status = 500
+    await line.advance(hours=4)
+    state = line.status().calibration
+    assert state.measured.trusted
+    assert not state.due
+    assert line.notices().count("recheck_failed") == 1
+    line.judge.status = 200
+    await line.advance(hours=8)
+    assert line.status().calibration.measured.at > state.measured.at
+
+
+async def test_recheck_is_made_once_and_holds_no_lock(line):
+    line.now += timedelta(days=5)
+    await line.watcher.tick()
+    (pending,) = line.read(lambda session: session.confirmations.pending())
+    calls, go = len(line.judge.requests), threading.Event()
+
+    async def slowly(prompt):
+        await asyncio.to_thread(go.wait, 30)
+        return judges.FAIR(prompt)
+
+    line.judge.answer = slowly
+    first = asyncio.create_task(line.watcher.confirm(pending))
+    await asyncio.to_thread(wait_for, lambda: len(line.judge.requests) > calls)
+    await line.watcher.tick()
+    assert not await line.watcher.confirm(pending)
+    assert len(line.judge.requests) - calls <= 8
+    go.set()
+    assert await first
+    assert len(line.judge.requests) - calls == len(LABELS.items)
+    assert not line.read(lambda session: session.confirmations.pending())
+
+
+async def test_required_trust_makes_a_lenient_judge_blind_and_not_green(line):
+    line.folder.watch["judge"]["require_trusted"] = True
+    await line.load()
+    await line.advance(days=1)
+    assert line.status().state == "at_baseline"
+    line.judge.answer = judges.LENIENT
+    await line.advance(days=6)
+    assert line.states() == [("blind", "open")]
+    assert line.status().tiers[0].last.reasons[0].code == "judge_untrusted"
+
+
+async def test_labels_held_in_the_store_count_until_the_file_has_them(line):
+    watch, path = line.watcher.watch, line.folder.root / "labels" / "bot.jsonl"
+    before = path.read_bytes()
+    with line.store.write("bot") as session:
+        labelling.hold(session, watch, labelling.draw_sample(session, watch, 20, line.now))
+        prompt = labelling.unlabelled(watch, labelling.load(session, watch), "first")[0]
+        labelling.record(session, watch, prompt.item, "correct", False, "first", line.now)
+    await line.work()
+    await line.work()
+    assert path.read_bytes() == before
+    state = line.status().calibration
+    assert (state.held, state.measured.agreement) == (1, {"correct": 24 / 25})
+    path.write_bytes(line.read(lambda session: labelling.download(session, watch)))
+    await line.load()
+    assert line.status().calibration.held == 0
+
+
+async def test_bad_labels_file_is_told_once_and_stops_no_run(line):
+    (line.folder.root / "labels" / "bot.jsonl").write_text("<<<<<<< HEAD\n")
+    await line.load()
+    await line.load()
+    await line.advance(days=1)
+    assert "a merge is unfinished" in notice(line, "labels_unreadable").cases[0]
+    assert line.status().state == "at_baseline"
