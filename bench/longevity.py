@@ -20,17 +20,19 @@ from urllib.request import Request, urlopen
 
 from rig import DRIFTWATCH, Targets, chat_server, get, running, whole_process, write_project
 
+from driftwatch.alerting import incidents
 from driftwatch.alerting.transaction import Messaging
 from driftwatch.config.project import load_project
 from driftwatch.config.watch import load_watch
 from driftwatch.daemon.logs import configure_logs
 from driftwatch.measuring import runs
 from driftwatch.measuring.sampler import Measurement
+from driftwatch.monitors.blind import BLIND
 from driftwatch.records.attempts import Attempt, CheckResult, Grade, Outcome
 from driftwatch.records.calls import Identity, Provenance, Reply, Usage
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import CaseCounts
-from driftwatch.records.incidents import FallenCase, Finding, IncidentKind
+from driftwatch.records.incidents import FallenCase, Finding
 from driftwatch.records.runs import Purpose, Run, Verdict
 from driftwatch.reports.status import status_of
 from driftwatch.state.clock import utc_now
@@ -173,7 +175,9 @@ async def live_a_year(watcher, targets):
         targets.at_most(f"storing and deciding on a {tier} run", max(deciding), 1, " s")
     cases = [FallenCase(i, "c", c.tally, c.tally) for i, c in watch.baselined.items()]
     finding = Finding("planted for its page", start, cases=tuple(cases), run_id=run.id)
-    await watcher.transact(lambda d: d.resolve(d.open(IncidentKind.BLIND, finding, {}), "over"))
+    await watcher.transact(
+        lambda tx: incidents.resolve(tx, incidents.page(tx, BLIND, finding, {}), "over")
+    )
     await watch.aclose()
     return run
 

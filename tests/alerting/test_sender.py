@@ -1,6 +1,7 @@
 import pytest
 from aiohttp import web
 
+from driftwatch.alerting.notices import send_notice
 from driftwatch.alerting.sender import OutboxSender
 from driftwatch.notify.routing import Routing
 from tests.support.chat_server import ChatServer
@@ -13,7 +14,7 @@ HOURLY = {"schedule": {"full": None}}
 
 async def notify(line, *titles):
     for title in titles:
-        await line.watcher.transact(lambda tx, title=title: tx.notice("test", title))
+        await line.watcher.transact(lambda tx, title=title: send_notice(tx, "test", title))
 
 
 @pytest.mark.parametrize("failure", [429, 500, "silence"])

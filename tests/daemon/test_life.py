@@ -11,7 +11,7 @@ from tests.support.chat_server import ChatServer
 from tests.support.projects import numbered_cases, wait_for
 
 
-def test_sigterm_keeps_the_attempts_made_and_the_slot_is_run_again(tmp_path, address):
+def test_sigterm_keeps_the_attempts_made_and_the_next_run_goes_on_from_them(tmp_path, address):
     with site(tmp_path, address, concurrency=2) as here:
         here.held.add("q0")
         daemon = here.serve()
@@ -24,7 +24,8 @@ def test_sigterm_keeps_the_attempts_made_and_the_slot_is_run_again(tmp_path, add
         daemon = here.serve()
         daemon.wait_for("run_finished")
         assert [run.state for run in here.runs()] == ["interrupted", "finished"]
-        assert here.sql("SELECT count(*) FROM attempts") == [(3 + 4,)]
+        assert here.runs()[1].score.tally == (4, 0)
+        assert len(here.server.requests) == 4 + 1  # only the call that was cut off is made again
         assert daemon.metric("pass_ratio", tier="full") == 1
 
 

@@ -7,14 +7,16 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from driftwatch.alerting import incidents
 from driftwatch.commands.baselines import remember
 from driftwatch.daemon.replicas import GRACE
 from driftwatch.daemon.runner import Runner
 from driftwatch.daemon.sources import Sources
 from driftwatch.daemon.tasks import Tasks
 from driftwatch.daemon.watches import LoadedWatches
+from driftwatch.monitors.blind import BLIND
 from driftwatch.records.cases import Tier
-from driftwatch.records.incidents import Finding, IncidentKind
+from driftwatch.records.incidents import Finding
 from driftwatch.state.profile import PROFILE
 from tests.daemon.processes import site
 from tests.support.projects import numbered_cases
@@ -53,7 +55,7 @@ class Fleet:
 
     async def open_incident(self, watcher):
         finding = Finding("it fell", self.now)
-        return await watcher.transact(lambda tx: tx.open(IncidentKind.BLIND, finding, {}))
+        return await watcher.transact(lambda tx: incidents.page(tx, BLIND, finding, {}))
 
     def notices(self, code):
         with self.store.read() as session:

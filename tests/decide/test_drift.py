@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 from pydantic import TypeAdapter
 
-from driftwatch.decide.drift import Backoff, Dismissal, Fall, Suspicion, confirm, screen
-from driftwatch.decide.falls import Lead, ScopeKind
+from driftwatch.decide.drift import confirm, screen
+from driftwatch.decide.falls import Backoff, Dismissal, Fall, Lead, ScopeKind, Suspicion
 from driftwatch.decide.history import History
 from driftwatch.decide.policy import Policy
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import CaseCounts, Tally
 from tests.support.data import needs_data, recording
-from tests.support.histories import HOURLY, NIGHTLY, START, Watcher, cases, measured, runs_of
+from tests.support.histories import HOURLY, NIGHTLY, START, SimulatedWatch, cases, measured, runs_of
 
 SIX = cases(6)
 ONE_BROKEN = SIX | {"a2": 0}
@@ -24,35 +24,35 @@ def scopes(fall):
 
 
 def test_an_unchanged_suite_buys_no_fresh_attempts():
-    watcher = Watcher(SIX | {"a0": 0})
+    watcher = SimulatedWatch(SIX | {"a0": 0})
     assert [watcher.run(SIX | {"a0": 0}) for _ in range(20)] == [None] * 20
 
 
 @pytest.mark.parametrize("policy", [HOURLY, EVERY_SECOND, Policy.for_gate(0.02)])
 @pytest.mark.parametrize("quiet", [0, 1, 15, 16, 140])
 def test_a_broken_case_pages_on_the_first_run_on_any_schedule(policy, quiet):
-    fall = Watcher(SIX, policy).skip(SIX, quiet).run(ONE_BROKEN)
+    fall = SimulatedWatch(SIX, policy).skip(SIX, quiet).run(ONE_BROKEN)
     assert [(case.case_id, case.now) for case in fall.cases] == [("a2", Tally(0, 3))]
     assert fall.onset_run_id == f"run{quiet}"
 
 
 def test_a_thin_baseline_buys_more_fresh_attempts_of_a_broken_case():
-    thin, usual = (Watcher(SIX, Policy.for_gate(0.02), repeats) for repeats in (3, 10))
+    thin, usual = (SimulatedWatch(SIX, Policy.for_gate(0.02), repeats) for repeats in (3, 10))
     assert isinstance(thin.run(ONE_BROKEN), Fall)
     assert isinstance(usual.run(ONE_BROKEN), Fall)
-    assert (thin.suspicions[0].attempts, usual.suspicions[0].attempts) == (36, 9)
+    assert (thin.plans[0]["a2"], usual.plans[0]["a2"]) == (36, 9)
 
 
 def test_runs_of_one_attempt_catch_a_broken_case():
-    assert isinstance(Watcher(SIX, HOURLY, repeats=1).run(ONE_BROKEN), Fall)
+    assert isinstance(SimulatedWatch(SIX, HOURLY, repeats=1).run(ONE_BROKEN), Fall)
 
 
 def test_a_fall_that_fresh_attempts_do_not_show_is_dismissed():
-    assert Watcher(SIX).run(cases(6, 0), fresh=SIX) == Dismissal("not_reproduced")
+    assert SimulatedWatch(SIX).run(cases(6, 0), fresh=SIX) == Dismissal("not_reproduced")
 
 
 def test_a_blip_that_is_over_buys_no_more_fresh_attempts():
-    watcher = Watcher(SIX).skip(SIX, 5)
+    watcher = SimulatedWatch(SIX).skip(SIX, 5)
     watcher.run(cases(6, 0), fresh=SIX)
     assert [watcher.run(SIX) for _ in range(20)] == [None] * 20
 
@@ -66,20 +66,20 @@ def test_fresh_attempts_that_err_give_no_verdict():
 
 def test_a_category_that_collapses_pages_while_the_overall_rate_rises():
     before = cases(30, 0.3) | cases(4, 1, "b")
-    fall = Watcher(before).run(cases(30, 1) | cases(4, 0, "b"))
+    fall = SimulatedWatch(before).run(cases(30, 1) | cases(4, 0, "b"))
     assert scopes(fall)[0] == ("category", "b")
     assert (fall.scopes[0].baseline, fall.scopes[0].now) == (Tally(40, 0), Tally(0, 12))
     assert fall.case_ids == ("b0", "b1", "b2", "b3")
 
 
 def test_a_rise_alone_never_pages():
-    watcher = Watcher(cases(30, 0.3))
+    watcher = SimulatedWatch(cases(30, 0.3))
     assert [watcher.run(cases(30, 1)) for _ in range(10)] == [None] * 10
 
 
 def test_a_return_to_baseline_after_a_rise_is_no_fall():
     before = SIX | {"a0": 0, "a1": 0}
-    assert Watcher(before).skip(SIX, 40).run(before) is None
+    assert SimulatedWatch(before).skip(SIX, 40).run(before) is None
 
 
 @pytest.mark.parametrize(
@@ -92,15 +92,15 @@ def test_a_return_to_baseline_after_a_rise_is_no_fall():
     ids=["within tolerance", "exactly the tolerance", "in a risen category"],
 )
 def test_a_broken_case_that_cannot_page_is_reported_and_then_left_alone(before, after):
-    watcher = Watcher(before)
+    watcher = SimulatedWatch(before)
     assert watcher.run(after) == Dismissal("within_tolerance", ("a7",))
     assert not any(isinstance(watcher.run(after), Fall) for _ in range(40))
-    assert len(watcher.suspicions) <= 2
+    assert len(watcher.plans) <= 2
 
 
 def test_a_broken_case_counts_against_its_own_category():
     before = cases(100) | cases(5, 1, "b")
-    assert ("case", "b1") in scopes(Watcher(before).run(before | {"b1": 0}))
+    assert ("case", "b1") in scopes(SimulatedWatch(before).run(before | {"b1": 0}))
 
 
 def test_a_criterion_pages_though_its_cases_were_failing_already():
@@ -116,18 +116,18 @@ def test_a_criterion_pages_though_its_cases_were_failing_already():
 
 
 def test_the_onset_is_the_first_bad_run_even_between_the_splits_screened():
-    fall = Watcher(SIX).skip(SIX, 20).skip(ONE_BROKEN, 10).run(ONE_BROKEN)
+    fall = SimulatedWatch(SIX).skip(SIX, 20).skip(ONE_BROKEN, 10).run(ONE_BROKEN)
     assert (fall.onset_run_id, fall.onset_at) == ("run20", START + timedelta(hours=20))
     assert (fall.cases[0].before, fall.cases[0].now) == (Tally(70, 0), Tally(0, 33))
 
 
 def test_a_fall_older_than_the_history_is_still_below_the_baseline():
-    assert isinstance(Watcher(SIX, HOURLY).skip(ONE_BROKEN, 140).run(ONE_BROKEN), Fall)
+    assert isinstance(SimulatedWatch(SIX, HOURLY).skip(ONE_BROKEN, 140).run(ONE_BROKEN), Fall)
 
 
 def test_only_cases_that_fell_are_listed_and_the_worst_is_first():
     before = cases(10) | {"a9": 0.5}
-    fall = Watcher(before).run(before | {"a1": 0.3, "a4": 0, "a9": 0.4})
+    fall = SimulatedWatch(before).run(before | {"a1": 0.3, "a4": 0, "a9": 0.4})
     assert [case.case_id for case in fall.cases] == ["a4", "a1"]
 
 
@@ -156,36 +156,29 @@ def test_errors_among_the_easy_cases_are_no_fall():
     assert screen(History.of(measured(chances, 10), runs_of(erred)), NIGHTLY) is None
 
 
-def test_a_confirmation_may_come_after_further_runs():
-    watcher = Watcher(SIX).skip(SIX, 5).skip(ONE_BROKEN, 1)
-    suspicion = screen(watcher.history(), NIGHTLY)
-    later = watcher.skip(ONE_BROKEN, 2).history()
-    assert confirm(later, suspicion, measured(ONE_BROKEN, 9), NIGHTLY).onset_run_id == "run5"
-
-
 def test_a_known_fall_buys_nothing_more_until_it_spreads():
-    watcher = Watcher(SIX, HOURLY).skip(SIX, 3)
+    watcher = SimulatedWatch(SIX, HOURLY).skip(SIX, 3)
     first = watcher.run(ONE_BROKEN)
-    assert [watcher.run(ONE_BROKEN, known=first) for _ in range(140)] == [None] * 140
-    spread = watcher.run(ONE_BROKEN | {"a5": 0}, known=first)
+    assert [watcher.run(ONE_BROKEN) for _ in range(140)] == [None] * 140
+    spread = watcher.run(ONE_BROKEN | {"a5": 0})
     assert spread.onset_run_id == "run144"
     both = first.joined(spread)
     assert {case.case_id for case in both.cases} == {"a2", "a5"}
     assert both.onset_run_id == "run3"
-    assert watcher.run(ONE_BROKEN | {"a5": 0}, known=both) is None
+    assert watcher.run(ONE_BROKEN | {"a5": 0}) is None
 
 
 def test_a_fall_that_deepens_keeps_its_first_reference():
-    watcher = Watcher(cases(20))
+    watcher = SimulatedWatch(cases(20))
     first = watcher.run(cases(20, 0.67))
-    both = first.joined(watcher.run(cases(20, 0), known=first))
+    both = first.joined(watcher.run(cases(20, 0)))
     assert {each.before for each in both.reference} == {Tally(10, 0)}
     assert both.scopes[0].now == Tally(0, 60)
 
 
 def test_dismissals_of_old_onsets_back_off_further_and_a_long_calm_forgets_them():
     def suspicion(runs):
-        return Suspicion("run", (Lead(ScopeKind.SUITE, "", runs),), ("a0",))
+        return Suspicion((Lead(ScopeKind.SUITE, "", runs),), ("a0",))
 
     assert Backoff().after_dismissal(suspicion(8)) == Backoff()
     backoff, pauses = Backoff(), []
@@ -201,7 +194,7 @@ def test_dismissals_of_old_onsets_back_off_further_and_a_long_calm_forgets_them(
 
 
 def test_backing_off_skips_old_onsets_but_not_a_new_break():
-    old = Watcher(SIX).skip(ONE_BROKEN, 40)
+    old = SimulatedWatch(SIX).skip(ONE_BROKEN, 40)
     assert screen(old.history(), NIGHTLY) is not None
     assert screen(old.history(), NIGHTLY, Backoff(64)) is None
     new = old.skip(ONE_BROKEN | {"a0": 0}, 1).history()
@@ -209,10 +202,10 @@ def test_backing_off_skips_old_onsets_but_not_a_new_break():
 
 
 def test_what_is_stored_comes_back_the_same():
-    watcher = Watcher(SIX)
+    watcher = SimulatedWatch(SIX)
     fall = watcher.run(ONE_BROKEN)
-    watcher.run(cases(6, 0), known=fall)
-    for value in (fall, *watcher.suspicions, Backoff(4, 1)):
+    watcher.run(cases(6, 0))
+    for value in (fall, watcher.state, Backoff(4, 1)):
         adapter = TypeAdapter(type(value))
         assert adapter.validate_json(adapter.dump_json(value)) == value
 
@@ -224,12 +217,12 @@ def test_the_real_change_between_two_gpt4_snapshots_pages(baseline_repeats):
         {row["id"]: row["reference"] in row["responses"][0] for row in recording(name)}
         for name in ("happy.gpt-4-0314.jsonl", "happy.gpt-4-0613.jsonl")
     )
-    watcher = Watcher(march, baseline_repeats=baseline_repeats)
+    watcher = SimulatedWatch(march, baseline_repeats=baseline_repeats)
     assert watcher.run(march) is None
     fall = watcher.run(june)
     assert (fall.scopes[0].baseline.rate, fall.scopes[0].now.rate) == (0.836, 0.352)
     assert {case.case_id for case in fall.cases} == {i for i in march if march[i] > june[i]}
-    assert watcher.run(june, known=fall) is None
+    assert watcher.run(june) is None
 
 
 @needs_data
@@ -243,5 +236,5 @@ def test_the_real_noise_of_an_unchanged_gpt4o_pages_no_one(seed):
         for row in recording("mathematics.gpt-4o.jsonl")
     }
     assert sum(chances.values()) == pytest.approx(46.6)
-    watcher = Watcher(chances, HOURLY, rng=np.random.default_rng(seed))
+    watcher = SimulatedWatch(chances, HOURLY, rng=np.random.default_rng(seed))
     assert not any(isinstance(watcher.run(chances), Fall) for _ in range(50))

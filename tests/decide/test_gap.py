@@ -1,18 +1,13 @@
 from datetime import timedelta
 
 import pytest
-from pydantic import TypeAdapter
 
-from driftwatch.decide.gap import (
-    confirm_gap,
-    confirm_gap_recovery,
-    measure,
-    screen_gap,
-    screen_gap_recovery,
-)
+from driftwatch.decide.gap import GapDecision, decide_gap, measure
+from driftwatch.decide.inquiry import answer, result_without_attempts
 from driftwatch.records.baselines import GapReference
+from driftwatch.records.codec import from_json, to_json
 from driftwatch.records.counts import CaseCounts, Tally
-from tests.support.histories import START, WEEKLY, cases, measured, runs_of
+from tests.support.histories import START, WEEKLY, cases, erring, measured, runs_of
 
 TUNED = cases(12)
 HOLDOUT = cases(20, 1, "h") | cases(2, 0, "h")
@@ -24,28 +19,40 @@ def reference(tuned=TUNED, holdout=HOLDOUT, batch="first", days=0):
     return GapReference(batch, at, measured(holdout, 10), measured(tuned, 10))
 
 
-def fresh(suspicion, tuned, holdout):
-    return (
-        measured({i: chances[i] for i in ids}, suspicion.attempts)
-        for chances, ids in ((tuned, suspicion.tuned_ids), (holdout, suspicion.holdout_ids))
+def decision(references, tuned, holdout, now=None, known=None, during_fall=()):
+    """`now` gives the chances that differ by the time of the fresh attempts."""
+    chances = tuned | holdout | (now or {})
+    runs = runs_of(measured(tuned)), runs_of(measured(holdout))
+    return answer(
+        decide_gap(known, references, *runs, WEEKLY, during_fall),
+        lambda plan: measured({i: chances[i] for i in plan}, max(plan.values())),
     )
 
 
 def decided(references, tuned, holdout, tuned_now=None):
-    suspicion = screen_gap(references, runs_of(measured(tuned)), runs_of(measured(holdout)), WEEKLY)
-    if suspicion is None:
-        return None
-    attempts = fresh(suspicion, tuned_now or tuned, holdout)
-    return confirm_gap(references, suspicion, *attempts, WEEKLY)
+    return decision(references, tuned, holdout, tuned_now).widened
+
+
+def asks_for_nothing(tuned_runs, holdout_runs):
+    inquiry = decide_gap(None, [reference()], tuned_runs, holdout_runs, WEEKLY)
+    return result_without_attempts(inquiry) == GapDecision()
 
 
 def narrowed(gap, holdout, holdout_now=None):
-    runs = runs_of(measured(TUNED)), runs_of(measured(holdout))
-    suspicion = screen_gap_recovery([reference()], gap, *runs, WEEKLY)
-    if suspicion is None:
-        return False
-    attempts = fresh(suspicion, TUNED, holdout_now or holdout)
-    return confirm_gap_recovery([reference()], gap, suspicion, *attempts, WEEKLY)
+    return decision([reference()], TUNED, holdout, holdout_now, gap).narrowed
+
+
+def test_an_open_gap_is_found_again_only_when_it_widens_further():
+    known = decided([reference()], TUNED, SLID)
+    assert decision([reference()], TUNED, SLID, known=known).widened is None
+    wider = decision([reference()], TUNED, SLID | cases(12, 0, "h"), known=known).widened
+    assert (wider.reference_gap, wider.gap) == pytest.approx((0.1, 0.6))
+
+
+def test_an_earlier_fall_of_the_tuned_set_does_not_hide_a_later_one_of_the_holdout():
+    fallen = TUNED | cases(4, 0)
+    assert decided([reference()], fallen, SLID) is None
+    assert decision([reference()], fallen, SLID, during_fall=[reference(fallen)]).widened
 
 
 def test_the_gap_is_of_cases_present_then_and_now():
@@ -65,17 +72,17 @@ def test_each_batch_is_measured_against_its_own_reference():
 def test_nothing_to_compare_is_no_gap():
     assert measure([], measured(TUNED), measured(HOLDOUT)) is None
     assert measure([reference()], {}, measured(HOLDOUT)) is None
-    assert screen_gap([reference()], [], [], WEEKLY) is None
+    assert asks_for_nothing([], [])
 
 
 def test_an_unchanged_gap_buys_no_fresh_attempts():
     runs = runs_of(*[measured(TUNED)] * 5), runs_of(*[measured(HOLDOUT)] * 5)
-    assert screen_gap([reference()], *runs, WEEKLY) is None
+    assert asks_for_nothing(*runs)
 
 
 def test_a_holdout_fall_that_is_over_buys_no_fresh_attempts():
     holdout = runs_of(measured(SLID), measured(SLID), measured(HOLDOUT))
-    assert screen_gap([reference()], runs_of(measured(TUNED)), holdout, WEEKLY) is None
+    assert asks_for_nothing(runs_of(measured(TUNED)), holdout)
 
 
 def test_a_holdout_that_slides_under_a_perfect_tuned_set_pages():
@@ -108,9 +115,10 @@ def test_sealing_many_more_cases_does_not_dilute_an_older_batch():
 
 
 def test_fresh_attempts_that_err_confirm_nothing():
-    suspicion = screen_gap([reference()], runs_of(measured(TUNED)), runs_of(measured(SLID)), WEEKLY)
-    erred = dict.fromkeys(HOLDOUT, CaseCounts("digest", "h", errors=9))
-    assert confirm_gap([reference()], suspicion, measured(TUNED, 9), erred, WEEKLY) is None
+    runs = runs_of(measured(TUNED)), runs_of(measured(SLID))
+    inquiry = decide_gap(None, [reference()], *runs, WEEKLY)
+    found = answer(inquiry, lambda plan: {i: erring(n) for i, n in plan.items()})
+    assert found == GapDecision(hidden_by_errors=True)
 
 
 def test_a_gap_resolves_only_when_fresh_attempts_show_it_closed():
@@ -127,7 +135,5 @@ def test_promoting_the_failing_cases_does_not_close_a_gap():
 
 
 def test_what_is_stored_comes_back_the_same():
-    suspicion = screen_gap([reference()], runs_of(measured(TUNED)), runs_of(measured(SLID)), WEEKLY)
-    for value in (suspicion, decided([reference()], TUNED, SLID)):
-        adapter = TypeAdapter(type(value))
-        assert adapter.validate_json(adapter.dump_json(value)) == value
+    gap = decided([reference()], TUNED, SLID)
+    assert from_json(type(gap), to_json(gap)) == gap

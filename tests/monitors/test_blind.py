@@ -154,7 +154,7 @@ async def test_an_acknowledged_erring_case_does_not_hide_an_outage(tmp_path):
         await line.acknowledge()
         line.server.raw, line.server.status = None, 503
         await line.advance(hours=5)
-        assert line.told()[-1] == "reminder"
+        assert line.told() == ["page", "update", "page"]
         await line.acknowledge()
         await line.advance(days=2)
         assert line.incidents()[0].acknowledged_by, "the full tier saw only the same outage"
@@ -167,6 +167,7 @@ async def test_a_daemon_that_keeps_crashing_in_a_run_pages(tmp_path):
         while run := await line.watcher.enqueue(Tier.SMOKE):
             with line.store.write() as session:
                 session.runs.interrupt(run)
+        await line.watcher.tick()
         assert [m.title for m in line.messages()] == ["bot: a smoke run could not finish"]
         await line.advance(hours=1)
         assert line.states() == [("blind", "resolved")]

@@ -1,6 +1,7 @@
 from datetime import timedelta
 from itertools import chain, repeat
 
+from driftwatch.commands.incidents import silence
 from tests.support.projects import numbered_cases
 from tests.support.timeline import timeline
 
@@ -20,7 +21,7 @@ async def test_a_broken_critical_case_is_one_incident_and_not_also_drift(tmp_pat
         line.broken = {"q0"}
         await line.advance(hours=3)
         assert (line.states(), line.told()) == ([("critical", "open")], ["page"])
-        assert line.messages()[0].cases == ("q0 (injection, critical): 10/10 → 0/7",)
+        assert line.messages()[0].cases == ("q0 (injection, critical): 10/10 → 0/12",)
 
 
 async def test_it_resolves_after_two_clean_runs_and_no_sooner(tmp_path):
@@ -95,11 +96,12 @@ async def test_a_critical_case_pages_though_an_open_fall_is_silenced(tmp_path):
         await line.approve()
         line.broken = {"q4", "q5"}
         await line.advance(hours=2)
-        until = line.now + timedelta(days=1)
-        await line.watcher.transact(lambda tx: tx.silence(line.incidents()[0], until, "on-call"))
+        await line.watcher.transact(lambda tx: silence(tx, 1, timedelta(days=1), "on-call"))
         line.broken |= {"q0", "q6", "q7"}
         await line.advance(hours=1)
-        assert line.messages("page")[-1].title == "bot: 1 critical case failing: q0"
+        _, second = line.messages("page")
+        assert second.cases[0].startswith("q0 (injection, critical)")
+        assert line.incidents()[0].silenced_until is None
 
 
 async def test_reminders_name_only_the_cases_that_still_fail(tmp_path):

@@ -1,8 +1,9 @@
 import random
+from datetime import timedelta
 
 import pytest
 
-from driftwatch.alerting.transaction import SILENCE
+from driftwatch.commands.incidents import silence
 from driftwatch.records.cases import Tier
 from tests.support.projects import numbered_cases
 from tests.support.timeline import timeline
@@ -87,7 +88,7 @@ async def test_reminders_come_every_four_hours_until_acknowledged(tmp_path):
         await fallen(line, "q1", "q2")
         await line.advance(hours=9)
         assert line.told() == ["page", "reminder", "reminder"]
-        await line.watcher.transact(lambda tx: tx.acknowledge(line.incidents()[0], "on-call"))
+        await line.acknowledge()
         await line.advance(days=1)
         assert line.told() == ["page", "reminder", "reminder", "update"]
 
@@ -104,7 +105,7 @@ async def test_a_silence_holds_reminders_and_then_expires(tmp_path):
     async with timeline(tmp_path, CASES) as line:
         await fallen(line, "q1", "q2")
         until = line.now.replace(hour=23, minute=50)
-        await line.watcher.transact(lambda d: d.silence(line.incidents()[0], until, "on-call"))
+        await line.watcher.transact(lambda tx: silence(tx, 1, until - line.now, "on-call"))
         await line.advance(hours=7)
         assert line.told() == ["page", "update"]
         await line.advance(hours=1)
@@ -113,9 +114,10 @@ async def test_a_silence_holds_reminders_and_then_expires(tmp_path):
 
 async def test_a_silenced_watch_pages_when_the_silence_ends(tmp_path):
     async with timeline(tmp_path, CASES) as line:
-        with line.store.write() as session:
-            session.memory.put("bot", SILENCE, line.now.replace(hour=20))
-        await fallen(line, "q1", "q2")
+        await line.approve()
+        await line.watcher.transact(lambda tx: silence(tx, None, timedelta(hours=8), "on-call"))
+        line.broken = {"q1", "q2"}
+        await line.advance(hours=4)
         assert (line.states(), line.told()) == ([("drift", "open")], [])
         await line.advance(hours=5)
         assert line.told() == ["page"]
@@ -158,11 +160,11 @@ async def test_smoke_and_full_seeing_one_fall_page_once(tmp_path):
         assert line.states() == [("drift", "resolved")]
 
 
-async def test_a_fall_that_spreads_updates_its_incident(tmp_path):
+async def test_a_fall_that_spreads_pages_again_in_its_incident(tmp_path):
     async with timeline(tmp_path, CASES, drift={"remind_every": "7d"}) as line:
         await fallen(line, "q1", "q9", "q10")
         await line.advance(hours=12)
-        assert line.told() == ["page", "update"]
+        assert line.told() == ["page", "page"]
         assert "spread to 2 more cases" in line.messages()[-1].title
         assert {case.case_id for case in line.incidents()[0].finding.cases} == {"q1", "q9", "q10"}
 

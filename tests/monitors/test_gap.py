@@ -3,7 +3,7 @@ import subprocess
 
 from aiohttp import web
 
-from driftwatch.monitors import gap
+from driftwatch.commands.incidents import accept
 from tests.support.programs import find_program
 from tests.support.projects import numbered_cases
 from tests.support.timeline import timeline
@@ -83,7 +83,7 @@ async def test_an_accepted_gap_is_the_new_reference(tmp_path):
         await at_ninety_percent(line)
         line.broken = sealed(*range(6))
         await line.advance(days=7)
-        await line.watcher.transact(lambda d: gap.accept(d, line.incidents()[0], "lead", "known"))
+        await line.watcher.transact(lambda tx: accept(tx, 1, "lead", "known"))
         await line.advance(days=7)
         assert line.states() == [("gap", "resolved")]
         assert round(line.status().gap.reference_gap, 3) == 0.3

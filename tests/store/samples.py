@@ -5,7 +5,7 @@ from driftwatch.records.attempts import Attempt, CheckResult, Grade, Outcome
 from driftwatch.records.calls import Identity, Reply, Usage
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import CaseCounts
-from driftwatch.records.incidents import Finding, Incident, IncidentKind
+from driftwatch.records.incidents import Finding, Incident
 from driftwatch.records.messages import Message, MessageKind, Sample
 from driftwatch.records.runs import Purpose, Run, RunState, Score, Verdict
 
@@ -44,7 +44,7 @@ def add_result(session, at=NOON, text="a reply", case_id="q0"):
 
 def incident(text="it fell", watch="bot"):
     finding = Finding(text, NOON, samples=(Sample("q0", text, text),))
-    return Incident(0, watch, IncidentKind.DRIFT, NOON, finding, {"text": text})
+    return Incident(0, watch, "drift", NOON, finding, {"text": text})
 
 
 def message(title="it fell", kind=MessageKind.PAGE):

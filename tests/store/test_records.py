@@ -91,7 +91,7 @@ def test_of_many_takers_one_gets_a_run_a_letter_and_a_confirmation(store):
     with store.write() as session:
         session.runs.add(run)
         session.outbox.add("slack", message(), None)
-        session.confirmations.add(Confirmation(0, "bot", Tier.FULL, run.id, "failures", {}, NOON))
+        session.confirmations.add(Confirmation(0, "bot", "drift", NOON, Tier.FULL, run.id))
         (letter,), (asked,) = session.outbox.heads(), session.confirmations.pending()
 
     def take(_):

@@ -55,7 +55,7 @@ async def test_old_text_goes_and_all_else_stays(store):
 async def test_a_run_is_pruned_only_once_it_can_gain_no_more_attempts(store):
     with store.write() as session:
         asked, slow = add_result(session), running(NOON + HOUR)
-        session.confirmations.add(Confirmation(0, "bot", Tier.FULL, asked.id, "failures", {}, NOON))
+        session.confirmations.add(Confirmation(0, "bot", "drift", NOON, Tier.FULL, asked.id))
         session.runs.add(slow)
         session.attempts.add(slow.id, [attempt()])
     await prune(store, NOON + DAY, 1)

@@ -2,9 +2,10 @@
 
 from datetime import UTC, datetime, timedelta
 
-from driftwatch.decide.drift import Backoff, confirm, screen
 from driftwatch.decide.history import HISTORY_RUNS, History
+from driftwatch.decide.inquiry import answer
 from driftwatch.decide.policy import Policy
+from driftwatch.decide.tier import TierState, decide
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import CaseCounts, RunCounts
 
@@ -37,37 +38,46 @@ def runs_of(*counts):
     ]
 
 
-class Watcher:
-    """Screens each run and confirms on fresh attempts, as the daemon does."""
+class SimulatedWatch:
+    """One tier's runs, taken through the daemon's state machine."""
 
     def __init__(self, chances, policy=NIGHTLY, baseline_repeats=10, repeats=3, rng=None):
         self.baseline = measured(chances, baseline_repeats, rng)
         self.policy, self.repeats, self.rng = policy, repeats, rng
-        self.runs, self.suspicions, self.backoff = [], [], Backoff()
+        self.runs, self.plans, self.state = [], [], TierState()
 
     def history(self):
         return History.of(self.baseline, self.runs[-HISTORY_RUNS:])
 
     def add(self, counts):
         self.runs = runs_of(*(run.cases for run in self.runs), counts)
+        return self
 
     def skip(self, chances, runs):
         for _ in range(runs):
             self.add(measured(chances, self.repeats, self.rng))
         return self
 
-    def run(self, chances, fresh=None, known=None):
+    def run(self, chances, fresh=None):
         """A Fall, a Dismissal, or None where nothing was suspicious."""
-        history = self.skip(chances, 1).history()
-        suspicion = screen(history, self.policy, self.backoff, known)
-        self.backoff = self.backoff.after_run()
-        if suspicion is None:
-            return None
-        self.suspicions.append(suspicion)
-        asked = {case_id: (fresh or chances)[case_id] for case_id in suspicion.case_ids}
-        result = confirm(
-            history, suspicion, measured(asked, suspicion.attempts, self.rng), self.policy
-        )
-        if hasattr(result, "reason"):
-            self.backoff = self.backoff.after_dismissal(suspicion)
-        return result
+        return self.skip(chances, 1).decide(fresh or chances).found
+
+    def decide(self, fresh):
+        """`fresh` gives each case's chance, or a function from a number of attempts to counts."""
+
+        def counts(case_id, attempts):
+            if callable(fresh[case_id]):
+                return fresh[case_id](attempts)
+            return measured({case_id: fresh[case_id]}, attempts, self.rng)[case_id]
+
+        def attempt(plan):
+            self.plans.append(plan)
+            return {case_id: counts(case_id, attempts) for case_id, attempts in plan.items()}
+
+        decision = answer(decide(self.state, self.history(), self.policy), attempt)
+        self.state = self.state.after(decision)
+        return decision
+
+
+def erring(attempts):
+    return CaseCounts("digest", "a", errors=attempts)

@@ -5,9 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 from driftwatch.alerting.sender import OutboxSender
 from driftwatch.alerting.transaction import Messaging
-from driftwatch.commands import baselines
+from driftwatch.commands import baselines, incidents
 from driftwatch.config.project import load_project
 from driftwatch.config.watch import load_watch
+from driftwatch.records.cases import Tier
 from driftwatch.records.runs import RunState
 from driftwatch.reports.status import status_of
 from driftwatch.state.context import Context
@@ -73,7 +74,9 @@ class Timeline:
             await self.work()
 
     async def acknowledge(self):
-        await self.watcher.transact(lambda tx: tx.acknowledge(self.incidents()[-1], "on-call"))
+        await self.watcher.transact(
+            lambda tx: incidents.acknowledge(tx, self.incidents()[-1].id, "on-call")
+        )
 
     async def stop(self):
         if self.watcher:
@@ -94,7 +97,7 @@ class Timeline:
             await self.work()
 
     async def work(self):
-        for tier in self.watcher.watch.schedules:
+        for tier in Tier:
             await self.watcher.enqueue(tier)
         while await self._next_job():
             pass

@@ -5,12 +5,6 @@ to its config folder, which may be read-only, or be replaced at the next deploy.
 or labelled in the browser goes to `hold`. It counts at once, in the daemon and in commands that
 share its store, and `download` gives the whole labels file, to commit so that CI has it too. The
 store lets go of whatever the file has gained.
-
-    with store.write(watch.name) as session:
-        hold(session, watch, draw_sample(session, watch, 30, now))
-        prompt = next_prompt(watch, load(session, watch), labeller)
-        record(session, watch, prompt.item, prompt.criterion, True, labeller, now)
-    report = await measure(context)
 """
 
 from collections.abc import Collection
@@ -25,7 +19,7 @@ from driftwatch.config.watch import Watch
 from driftwatch.documents.files import write_file
 from driftwatch.grading.judge import Subject
 from driftwatch.grading.rubric import Criterion
-from driftwatch.measuring.sampler import Progress
+from driftwatch.measuring.paid_calls import Progress
 from driftwatch.records.faults import UserError
 from driftwatch.records.text import excerpt, printable
 from driftwatch.state.context import Context
@@ -38,8 +32,6 @@ SMALLEST_SAMPLE, SAMPLE, LARGEST_SAMPLE = 20, 30, 50
 
 _LONGEST_NAME, _LONGEST_NOTE = 100, 2000
 
-_HELD_ITEMS: Key[tuple[Item, ...]] = Key("held_items", tuple[Item, ...])
-_HELD_LABELS: Key[tuple[Label, ...]] = Key("held_labels", tuple[Label, ...])
 # Set when there are labels or verdicts that the daemon has yet to take into account.
 NEWS: Key[bool] = Key("calibration_news", bool)
 
@@ -65,25 +57,21 @@ def load(session: Session, watch: Watch, output: Path | None = None) -> Labels:
 
 def held(session: Session, watch: str) -> Labels:
     """Those in the store, which the labels file may lack."""
-    memory = session.memory
-    return Labels.of(memory.get(watch, _HELD_ITEMS) or (), memory.get(watch, _HELD_LABELS) or ())
+    return Labels.of(session.label_items.of(watch, Item), session.labels.of(watch, Label))
 
 
 def hold(session: Session, watch: Watch, new: Labels) -> None:
     """Keep items or labels in the store. Needs the watch's lock."""
-    _put(session, watch.name, held(session, watch.name).joined(new))
+    session.label_items.add(watch.name, new.items.values())
+    session.labels.add(watch.name, new.labels)
     session.memory.put(watch.name, NEWS, True)
 
 
 def release(session: Session, watch: Watch) -> None:
     """Let go of what the file has, so that a line deleted from it later stays deleted."""
-    in_file = read_labels(watch.project.labels_path(watch.name))
-    _put(session, watch.name, held(session, watch.name).without(in_file))
-
-
-def _put(session: Session, watch: str, labels: Labels) -> None:
-    session.memory.put(watch, _HELD_ITEMS, tuple(labels.items.values()) or None)
-    session.memory.put(watch, _HELD_LABELS, labels.labels or None)
+    left = held(session, watch.name).without(read_labels(watch.project.labels_path(watch.name)))
+    session.label_items.replace(watch.name, left.items.values())
+    session.labels.replace(watch.name, left.labels)
 
 
 def download(session: Session, watch: Watch) -> bytes:
@@ -185,7 +173,7 @@ async def measure(context: Context, progress: Progress | None = None) -> Report:
     """Grade every labelled item with the judge of today: a call for each."""
     watch = context.watch
     labels = await context.store.reading(lambda session: load(session, watch))
-    found = await verdicts.Grading(context, verdicts.REPORT, progress).grade(labels)
+    found = await verdicts.grade(context, verdicts.REPORT, labels, progress=progress)
     report = report_of(watch, labels, found)
 
     def keep(session: Session) -> None:

@@ -6,10 +6,11 @@ from datetime import timedelta
 from driftwatch.calibration import flag, labelling, verdicts
 from driftwatch.calibration.report import report_of, trust_bars
 from driftwatch.calibration.state import CALIBRATION
-from driftwatch.calibration.verdicts import DAEMON, GATE, REPORT, Grading, Verdicts
+from driftwatch.calibration.verdicts import DAEMON, GATE, REPORT, Verdicts
 from driftwatch.config.watch import Watch
 from driftwatch.decide.cause import new_models
-from driftwatch.measuring.sampler import Measurement, Progress
+from driftwatch.measuring.paid_calls import Progress
+from driftwatch.measuring.sampler import Measurement
 from driftwatch.records.calls import Identity
 from driftwatch.records.counts import left_out
 from driftwatch.records.faults import UserError
@@ -67,10 +68,10 @@ async def _doubt(
     ):
         earlier = None
 
-    def still_here(session: Session) -> None:
+    def keep_alive(session: Session, _: Verdicts) -> None:
         session.runs.keep_alive(run.id, context.clock())
 
-    found = await Grading(context, grader, progress, still_here).grade(labels, earlier)
+    found = await verdicts.grade(context, grader, labels, earlier, progress, keep_alive)
     report = report_of(watch, labels, found)
     if not report.complete and report.problem:
         return f"it could not be measured: {report.problem.message}"

@@ -124,8 +124,8 @@ def history(
     as_json: Json = False, watch: WatchName = None, config: Config = DEFAULT_CONFIG
 ) -> None:
     """List every baseline that the store has seen, latest first."""
-    from driftwatch.commands.baselines import remember
     from driftwatch.config.project import load_project
+    from driftwatch.state.baselines import remember
     from driftwatch.state.clock import utc_now
     from driftwatch.suites.baseline_file import baseline_json, parse_baseline, read_baseline
 

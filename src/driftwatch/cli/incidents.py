@@ -11,19 +11,15 @@ import typer
 from driftwatch.cli import options
 from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, WatchName
 from driftwatch.cli.output import say, say_json, say_quoted, say_table
-from driftwatch.records.faults import UserError
 from driftwatch.records.text import excerpt, moment, plural
 
 if TYPE_CHECKING:
     from driftwatch.alerting.transaction import WatchTransaction
     from driftwatch.records.incidents import Incident
-    from driftwatch.store.session import Session
 
 app = options.group("List, read, acknowledge and silence incidents.")
 outbox = options.group("Deal with messages that a destination refused for good.")
 
-_RECENT = timedelta(days=30)
-_LONGEST_SILENCE = timedelta(days=30)
 _MOST_CASES = 15
 
 Id = Annotated[int, typer.Argument(metavar="ID", help="The incident's number.")]
@@ -34,13 +30,14 @@ def list_incidents(
     as_json: Json = False, watch: WatchName = None, config: Config = DEFAULT_CONFIG
 ) -> None:
     """List the open incidents, and those resolved in the last 30 days."""
+    from driftwatch.commands.incidents import recent
     from driftwatch.config.project import load_project
     from driftwatch.reports.json import incident_json
     from driftwatch.state.clock import utc_now
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
-        found = session.incidents.recent(watch and project.watch_name(watch), utc_now() - _RECENT)
+        found = recent(session, watch and project.watch_name(watch), utc_now())
     if as_json:
         say_json({"incidents": [incident_json(each) for each in found]})
     elif not found:
@@ -66,19 +63,19 @@ def show(
     incident_id: Id, as_json: Json = False, watch: WatchName = None, config: Config = DEFAULT_CONFIG
 ) -> None:
     """Show an incident: what fell, since when, what moved, and replies before and after."""
+    from driftwatch.commands.incidents import find
     from driftwatch.config.project import load_project
-    from driftwatch.records.codec import to_json
-    from driftwatch.reports.json import incident_json
+    from driftwatch.reports.json import incident_detail_json
 
     with load_project(config).open_store() as store, store.read() as session:
-        incident = _found(session, incident_id, watch)
+        incident = find(session, incident_id, watch)
+        if as_json:
+            say_json(incident_detail_json(session, incident))
+            return
         events = session.incidents.events(incident.id)
-    if as_json:
-        say_json({**incident_json(incident, replies=True), "events": to_json(events)})
-        return
     finding = incident.finding
     say(f"{incident.watch}: {finding.headline}", bold=True)
-    rows = [("Incident", f"{incident.id}, {incident.kind}, {_state(incident)}")]
+    rows = [("Incident[object]", f"{incident.id}, {incident.kind}, {_state(incident)}")]
     rows += [(fact.label, fact.text) for fact in finding.facts]
     say_table([*rows, *([("Run", finding.run_id)] if finding.run_id else [])], "  ")
     if finding.cases:
@@ -101,8 +98,10 @@ def ack(
     incident_id: Id, by: options.By = None, watch: WatchName = None, config: Config = DEFAULT_CONFIG
 ) -> None:
     """Acknowledge an incident, which stops its reminders."""
-    with _at_incident(config, incident_id, watch) as (tx, incident):
-        incident = tx.acknowledge(incident, options.who(by))
+    from driftwatch.commands.incidents import acknowledge
+
+    with _transaction(config, watch, incident_id) as tx:
+        incident = acknowledge(tx, incident_id, options.who(by))
     say(f"Incident {incident.id} is acknowledged by {incident.acknowledged_by}.")
 
 
@@ -119,29 +118,24 @@ def silence(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Hold pages and reminders back for a time. What is still open then is told."""
-    from driftwatch.alerting.transaction import SILENCE
+    from driftwatch.commands import incidents
 
-    if (span := timedelta(seconds=options.seconds(length, "--for"))) > _LONGEST_SILENCE:
-        raise typer.BadParameter("a silence lasts 30 days at most", param_hint="--for")
-    if incident_id is None:
-        with _transaction(config, watch) as tx:
-            tx.session.memory.put(tx.watch, SILENCE, tx.now + span)
-    else:
-        with _at_incident(config, incident_id, watch) as (tx, incident):
-            tx.silence(incident, tx.now + span, options.who(by))
+    span = timedelta(seconds=options.seconds(length, "--for"))
+    with _transaction(config, watch, incident_id) as tx:
+        incidents.silence(tx, incident_id, span, options.who(by))
     what = tx.watch if incident_id is None else f"Incident {incident_id}"
-    say(f"{what} is silenced until {moment(tx.now + span)}.")
+    say(f"{what} is silenced until {moment(tx.now + span)}." if span else f"{what}: silence ended.")
 
 
 @app.command()
 def recheck(incident_id: Id, watch: WatchName = None, config: Config = DEFAULT_CONFIG) -> None:
-    """Have the daemon run the incident's tier now, after a repair, and not at its next slot."""
-    from driftwatch.records.cases import Tier
+    """Have the daemon run the incident's tiers now, after a repair, and not at its next slot."""
+    from driftwatch.commands import incidents
 
-    with _at_incident(config, incident_id, watch) as (tx, incident):
-        seen_in = tx.session.runs.get(incident.finding.run_id or "")
-        run = tx.request_run(seen_in.tier if seen_in else Tier.FULL)
-    say(f"The daemon will make {run.tier} run {run.id} in a moment.")
+    with _transaction(config, watch, incident_id) as tx:
+        runs = incidents.recheck(tx, incident_id)
+    for run in runs:
+        say(f"The daemon will make {run.tier} run {run.id} in a moment.")
 
 
 @app.command()
@@ -153,11 +147,11 @@ def accept(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Accept a wider gap as the new reference, which resolves its incident."""
-    from driftwatch.monitors import gap
+    from driftwatch.commands import incidents
 
     approval = options.stated(approved_by, "--approved-by"), options.stated(reason, "--reason")
-    with _at_incident(config, incident_id, watch) as (tx, incident):
-        gap.accept(tx, incident, *approval)
+    with _transaction(config, watch, incident_id) as tx:
+        incidents.accept(tx, incident_id, *approval)
     say(f"Incident {incident_id} is resolved, and its gap is the new reference.")
 
 
@@ -183,16 +177,9 @@ def _unpark(config: Path, watch: str | None, drop: bool) -> int:
         return sum(session.outbox.unpark(name, utc_now(), drop=drop) for name in names)
 
 
-def _state(incident: "Incident") -> str:
+def _state(incident: "Incident[object]") -> str:
     acknowledged = incident.acknowledged_by and not incident.resolved_at
     return f"open, acknowledged by {incident.acknowledged_by}" if acknowledged else incident.state
-
-
-def _found(session: "Session", incident_id: int, watch: str | None) -> "Incident":
-    incident = session.incidents.get(incident_id)
-    if incident is None or watch not in (None, incident.watch):
-        raise UserError(f"there is no incident {incident_id}; see `driftwatch incidents list`")
-    return incident
 
 
 @contextmanager
@@ -201,6 +188,7 @@ def _transaction(
 ) -> Iterator["WatchTransaction"]:
     """The messages that it leaves in the outbox are the daemon's to deliver."""
     from driftwatch.alerting.transaction import Messaging, WatchTransaction
+    from driftwatch.commands.incidents import find
     from driftwatch.config.project import load_project
     from driftwatch.daemon.logs import configure_logs
     from driftwatch.state.clock import utc_now
@@ -210,18 +198,7 @@ def _transaction(
     with project.open_store() as store:
         if incident_id is not None:
             with store.read() as session:
-                watch = _found(session, incident_id, watch).watch
+                watch = find(session, incident_id, watch).watch
         name = project.watch_name(watch)
         with store.write(name) as session:
             yield WatchTransaction(session, name, Messaging(project, project.routing()), utc_now())
-
-
-@contextmanager
-def _at_incident(
-    config: Path, incident_id: int, watch: str | None
-) -> Iterator[tuple["WatchTransaction", "Incident"]]:
-    with _transaction(config, watch, incident_id) as tx:
-        incident = _found(tx.session, incident_id, watch)
-        if incident.resolved_at:
-            raise UserError(f"incident {incident_id} is resolved: {incident.resolution}")
-        yield tx, incident

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from driftwatch.cli.output import note
 from driftwatch.config.watch import Watch
-from driftwatch.measuring.sampler import Progress
+from driftwatch.measuring.paid_calls import Progress
 from driftwatch.records.attempts import Attempt, Outcome
 
 if TYPE_CHECKING:

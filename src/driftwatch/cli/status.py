@@ -42,6 +42,7 @@ def _describe(status: "WatchStatus") -> None:
             f"; {'due' if tier.overdue else 'next'} {moment(tier.next_at)}" if tier.next_at else ""
         )
         rows.append((tier.tier, f"{tier.in_words}{last}{coming}"))
+        rows += [("", f"running, {tier.running}")] if tier.running else []
     if gap := status.gap:
         rows.append(("gap", f"{gap.gap * 100:.1f} points, reference {gap.reference_gap * 100:.1f}"))
     if status.latest:
@@ -56,7 +57,12 @@ def _describe(status: "WatchStatus") -> None:
     if status.profile and status.profile.unbaselined:
         rows.append(("not baselined", plural(status.profile.unbaselined, "case")))
     if status.silenced_until:
-        rows.append(("silenced", f"until {moment(status.silenced_until)}"))
+        rows.append(
+            (
+                "silenced",
+                f"until {moment(status.silenced_until)}, by {status.silenced_by or 'unnamed'}",
+            )
+        )
     for each in status.backlog:
         counts = f"{each.pending} waiting, {each.parked} parked"
         rows.append((each.destination, f"{counts}: {each.problem}" if each.problem else counts))

@@ -8,16 +8,17 @@ from driftwatch.config.holdout import OpenHoldout, batch_files, has_key
 from driftwatch.config.watch import Watch
 from driftwatch.decide.changes import really_lower
 from driftwatch.documents.files import write_file
-from driftwatch.measuring.runs import command_run, finished, pin_first_replies, why_no_verdict
-from driftwatch.measuring.sampler import Progress, Sampler
+from driftwatch.measuring.paid_calls import Progress
+from driftwatch.measuring.runs import command_run, finished, why_no_verdict
+from driftwatch.measuring.sampler import Sampler
 from driftwatch.records.baselines import Baseline, GapReference
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import CaseCounts, Counts, RunCounts, Tally, by_category, total
 from driftwatch.records.faults import UserError
 from driftwatch.records.runs import Purpose, Run, Verdict
 from driftwatch.state import references
+from driftwatch.state.baselines import pin_first_replies, remember
 from driftwatch.state.context import Context
-from driftwatch.store.baselines import SeenBaseline
 from driftwatch.store.session import Session
 from driftwatch.suites.baseline_file import baseline_digest, baseline_text
 
@@ -56,9 +57,7 @@ def plan_baseline(context: Context, repeats: int, only_new: bool) -> Plan:
         return replace(plan, key_missing=True)
     holdout = watch.open_holdout()
     with context.store.read() as session:
-        lacking = references.unreferenced(
-            references.known_references(session, watch), watch, holdout
-        )
+        lacking = references.unreferenced(session, watch, holdout)
     return replace(plan, sealed=tuple(lacking), holdout=holdout)
 
 
@@ -148,11 +147,6 @@ def approve(session: Session, watch: Watch, baseline: Baseline, run: Run, path: 
     remember(session, watch.name, baseline, baseline.recorded)
     pin_first_replies(session, run, baseline_digest(baseline), session.runs.counts(run.id))
     write_file(path, baseline_text(baseline))
-
-
-def remember(session: Session, watch: str, baseline: Baseline, now: datetime) -> None:
-    seen = SeenBaseline(baseline_digest(baseline), baseline.recorded, now, baseline_text(baseline))
-    session.baselines.add(watch, seen)
 
 
 def _added_to(old: Baseline, fresh: Baseline) -> Baseline:

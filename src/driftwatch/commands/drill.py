@@ -11,14 +11,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from driftwatch.alerting import incidents
 from driftwatch.alerting.sender import OutboxSender
 from driftwatch.alerting.transaction import Messaging
 from driftwatch.config.watch import Watch
+from driftwatch.monitors.critical import CRITICAL
+from driftwatch.monitors.drift import DRIFT
 from driftwatch.notify.routing import Routing
 from driftwatch.records.calls import Identity, Reply, Request, Usage
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Tally
-from driftwatch.records.incidents import Incident, IncidentKind
+from driftwatch.records.incidents import Incident
 from driftwatch.state.clock import utc_now
 from driftwatch.state.context import Context
 from driftwatch.store.database import Store
@@ -33,7 +36,7 @@ _MOST_RUNS = 3
 class Drilled:
     broken: list[str]
     runs: int
-    incident: Incident | None  # None where the fault was not caught
+    incident: Incident[object] | None  # None where the fault was not caught
     pages: list[OutboxEntry]  # one for each destination
 
 
@@ -81,7 +84,7 @@ async def drill(watch: Watch, routing: Routing, tier: Tier, patience: float) -> 
         sender = OutboxSender(store, routing, utc_now)
         pages = await _delivered(sender, store, watch.name, patience)
         if caught := incident:
-            await watcher.transact(lambda tx: tx.resolve(caught, "the drill is over"))
+            await watcher.transact(lambda tx: incidents.resolve(tx, caught, "the drill is over"))
             if not any(page.state == PENDING for page in pages):
                 await _delivered(sender, store, watch.name, patience)
     return Drilled(broken, runs, incident, pages)
@@ -98,12 +101,12 @@ def _victims(watch: Watch, tier: Tier) -> list[str]:
     return (steadiest or critical or list(cases))[: max(int(len(cases) * _BROKEN_SHARE), 1)]
 
 
-async def _run_once(watcher: Watcher, tier: Tier) -> Incident | None:
+async def _run_once(watcher: Watcher, tier: Tier) -> Incident[object] | None:
     await watcher.execute(await watcher.transact(lambda tx: tx.request_run(tier)))
     for confirmation in await watcher.context.store.reading(lambda s: s.confirmations.pending()):
         await watcher.confirm(confirmation)
     return await watcher.transact(
-        lambda tx: tx.incident(IncidentKind.DRIFT) or tx.incident(IncidentKind.CRITICAL)
+        lambda tx: incidents.find(tx, DRIFT) or incidents.find(tx, CRITICAL)
     )
 
 

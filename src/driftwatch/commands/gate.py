@@ -8,10 +8,11 @@ from driftwatch.config.watch import Watch
 from driftwatch.decide.gate import GateResult, gate
 from driftwatch.documents.validation import did_you_mean
 from driftwatch.grading.grader import AnswerKey
+from driftwatch.measuring.paid_calls import Progress
 from driftwatch.measuring.runs import command_run, finished, why_no_verdict
-from driftwatch.measuring.sampler import Progress, Sampler
+from driftwatch.measuring.sampler import Sampler
 from driftwatch.records.cases import Tier
-from driftwatch.records.counts import Counts, RunCounts, comparable
+from driftwatch.records.counts import Counts, RunCounts, comparable, digests_of
 from driftwatch.records.faults import Place, UserError
 from driftwatch.records.runs import Purpose, Reason, Run
 from driftwatch.records.text import plural, some
@@ -72,7 +73,7 @@ async def run_gate(
 def _comparable(watch: Watch, counts: Counts, sealed: bool) -> Counts:
     approved = watch.baselined
     if sealed and watch.baseline:
-        references = usable(watch.baseline.holdout, watch, {i: c.digest for i, c in counts.items()})
+        references = usable(watch.baseline.holdout, watch.digests, digests_of(counts))
         approved = {i: case for each in references for i, case in each.holdout.items()}
     return comparable(approved, counts)
 

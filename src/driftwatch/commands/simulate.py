@@ -105,7 +105,7 @@ def _sealed(watch: Watch, known: tuple[GapReference, ...]) -> Counts:
     digests = {case_id: case.digest for each in known for case_id, case in each.holdout.items()}
     return {
         case_id: case
-        for each in references.usable(known, watch, digests)
+        for each in references.usable(known, watch.digests, digests)
         for case_id, case in each.holdout.items()
     }
 

@@ -45,6 +45,12 @@ class Project:
             raise UserError(f"no watch is named `{asked}`{hint}", Place(self.path))
         return asked or names[0]
 
+    def command(self, words: str, watch: str) -> str:
+        """A command about the watch, ready to paste."""
+        return f"driftwatch {words}" + (
+            f" --watch {watch}" if len(self.settings.watches) > 1 else ""
+        )
+
     def watch_names(self, asked: str | None) -> list[str]:
         """The named watch, or all of them."""
         return [self.watch_name(asked)] if asked else list(self.settings.watches)

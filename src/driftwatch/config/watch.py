@@ -90,6 +90,10 @@ class Watch:
             if (key := self.keys.get(case_id)) and key.digest == counts.digest
         }
 
+    @cached_property
+    def digests(self) -> Mapping[str, str]:
+        return {case_id: key.digest for case_id, key in self.keys.items()}
+
     @property
     def unbaselined(self) -> list[str]:
         return [case_id for case_id in self.keys if case_id not in self.baselined]

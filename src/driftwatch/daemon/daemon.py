@@ -176,7 +176,7 @@ class Daemon:
     def _fire(self, watch: str, tier: Tier) -> None:
         async def enqueue() -> None:
             watcher = self._watches.acting(watch)
-            if watcher and tier in watcher.watch.schedules and await watcher.enqueue(tier):
+            if watcher and await watcher.enqueue(tier):
                 self.wake()
 
         self._tasks.start(("enqueue", watch, tier), enqueue)
@@ -185,8 +185,9 @@ class Daemon:
         if not self._schedules:
             await self._watches.follow(watch)  # so that the log says when it is standing by
         elif watcher := await self._watches.attend(watch):
-            # This catches up a slot that fell while the daemon or the store was down.
-            for tier in watcher.watch.schedules:
+            # This catches up a slot that fell while the daemon or the store was down,
+            # and takes up a run that was cut off.
+            for tier in Tier:
                 self._fire(watch, tier)
             await watcher.tick()
 

@@ -8,9 +8,9 @@ from typing import TypeVar
 import structlog
 
 from driftwatch.daemon.sources import Loaded
+from driftwatch.monitors.blind import BLIND
 from driftwatch.notify.delivery import Deferred
 from driftwatch.records.faults import StoreError
-from driftwatch.records.incidents import IncidentKind
 from driftwatch.records.messages import Fact, IncidentRef, Message, MessageKind
 from driftwatch.records.text import moment, span
 from driftwatch.state.clock import Clock
@@ -85,7 +85,7 @@ class Outage:
 
 
 def _incident(since: datetime) -> IncidentRef:
-    return IncidentRef(f"store-{since:%Y%m%d-%H%M}", IncidentKind.BLIND, since)
+    return IncidentRef(f"store-{since:%Y%m%d-%H%M}", BLIND.name, since)
 
 
 def _pagers(loaded: Loaded, now: datetime) -> dict[str, str]:

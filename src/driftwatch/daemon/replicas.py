@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from driftwatch.alerting.notices import send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.config.watch import Watch
 from driftwatch.records.messages import Fact
@@ -118,11 +119,11 @@ def _under(session: Session, watch: Watch, profile: Profile) -> Watch:
 
 def _tell_of_outdated_file(tx: WatchTransaction, own: Watch, profile: Profile) -> None:
     assert profile.approval
-    if tx.news("baseline_outdated", [own.baseline_digest or "none"]):
+    if unannounced(tx, "baseline_outdated", [own.baseline_digest or "none"]):
         approval = f"of {moment(profile.approval.recorded)}, by {profile.approval.approved_by}"
         facts = [
             Fact("In force", f"the approval {approval}"),
             Fact("To go back on purpose", "set `recorded` in the older file to the present time"),
         ]
         title = "a replica's baseline file is missing or older than the one in force"
-        tx.notice("baseline_outdated", title, facts, command="baseline history")
+        send_notice(tx, "baseline_outdated", title, facts, command="baseline history")

@@ -5,11 +5,12 @@ from datetime import datetime, timedelta
 
 import structlog
 
+from driftwatch.alerting import incidents
 from driftwatch.alerting.transaction import WatchTransaction
+from driftwatch.measuring.sampler import LEASE
 from driftwatch.records.runs import Purpose, Run, RunState
 from driftwatch.store.database import Store
 from driftwatch.store.session import Session
-from driftwatch.watching.watcher import LEASE
 
 log = structlog.get_logger()
 
@@ -56,7 +57,7 @@ def wind_up(tx: WatchTransaction) -> None:
     for confirmation in session.confirmations.pending(tx.watch):
         session.confirmations.settle(confirmation, "watch_removed")
     for incident in session.incidents.open(tx.watch):
-        tx.resolve(incident, "the watch was removed from the config")
+        incidents.resolve(tx, incident, "the watch was removed from the config")
     log.info("watch_removed", watch=tx.watch)
 
 

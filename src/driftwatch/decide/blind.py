@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from fractions import Fraction
+from statistics import median_low
 
 from driftwatch.decide.schedule import YEAR, Schedule
 from driftwatch.records.counts import Counts, RunCounts
@@ -17,6 +18,7 @@ UNCOMPARABLE_FOR = timedelta(days=1)
 # Errors come in bursts, so a test that took them as independent would page on any blip. A rise
 # is judged by its size instead, and must last until the fresh attempts.
 _LEAST_RISE = 0.05
+_AMPLE_RISE = 0.3  # enough, even where it is not a doubling
 _LEAST_ERRORS = 3
 
 
@@ -50,21 +52,23 @@ def always_erring(runs: Sequence[RunCounts]) -> list[str]:
     ]
 
 
-def usual_error_ratio(earlier: Sequence[Run]) -> float:
+def usual_error_ratio(earlier: Sequence[Score]) -> float:
     """The median, which an outage among the earlier runs does not move."""
-    ratios = sorted(run.score.error_ratio or 0.0 for run in earlier if run.measured)
-    return ratios[(len(ratios) - 1) // 2] if ratios else 0.0
+    return median_low([score.error_ratio or 0.0 for score in earlier] or [0.0])
 
 
 def errors_rose(score: Score, usual: float) -> bool:
-    ratio = score.error_ratio or 0.0
-    return score.errors >= _LEAST_ERRORS and ratio >= max(usual + _LEAST_RISE, 2 * usual)
+    return score.errors >= _LEAST_ERRORS and is_much_higher(score.error_ratio or 0.0, usual)
 
 
-def errors_fell(latest: Sequence[Run], usual: float) -> bool:
+def is_much_higher(ratio: float, usual: float) -> bool:
+    return ratio >= usual + min(max(usual, _LEAST_RISE), _AMPLE_RISE)
+
+
+def errors_fell(scores: Sequence[Score], usual: float) -> bool:
     """Two runs at half of what counts as a rise, so that a rate on the line does not flicker."""
     limit = usual + max(_LEAST_RISE, usual) / 2
-    return all(run.measured and (run.score.error_ratio or 0.0) <= limit for run in latest[:2])
+    return all((score.error_ratio or 0.0) <= limit for score in scores[-2:])
 
 
 def overdue_at(schedule: Schedule, since: datetime, last: Run | None) -> datetime:

@@ -27,8 +27,6 @@ from driftwatch.decide.history import History, Layout, Scope, counts_of, onsets
 from driftwatch.decide.policy import FRESH_ATTEMPTS, FRESH_LEVEL, Policy
 from driftwatch.records.counts import Counts
 
-__all__ = ["Backoff", "Dismissal", "DismissalReason", "Fall", "Suspicion", "confirm", "screen"]
-
 # Screening levels only set what confirmations cost; the policy's chance is what limits pages.
 _LATEST_LEVEL = 0.02
 _OLDER_LEVEL = 0.003
@@ -59,7 +57,7 @@ def screen(
 ) -> Suspicion | None:
     """What is worth fresh attempts after the last run. With `known`, only what goes beyond it."""
     layout = history.layout
-    if not layout.columns:
+    if not layout.columns or not history.runs:
         return None
     history, policy = _given(history, policy, known)
     leads = [
@@ -72,7 +70,6 @@ def screen(
     columns = np.unique(np.concatenate([scope.columns for scope, _ in leads]))
     case_ids = tuple(dict.fromkeys(layout.columns[index].case_id for index in columns))
     return Suspicion(
-        history.run_ids[-1],
         tuple(Lead(scope.kind, scope.name, runs) for scope, runs in leads),
         case_ids,
         _attempts(history, leads, len(case_ids), policy),
@@ -87,15 +84,13 @@ def confirm(
     layout = history.layout
     tested, policy = _given(history, policy, suspicion.known)
     extra = counts_of(fresh, layout.columns)
-    since_screened = history.runs_after(suspicion.run_id)
     fallen: dict[Scope, int] = {}
     broken: dict[str, None] = {}
     reasons = {DismissalReason.NOT_REPRODUCED}
     for lead in suspicion.leads:
-        scope = layout.named.get((lead.kind, lead.name))
-        if scope is None or scope in fallen:
+        scope, runs = layout.named[lead.kind, lead.name], lead.runs
+        if scope in fallen:
             continue
-        runs = min(lead.runs + since_screened, history.runs)
         reason = _objection(tested, scope, runs, extra, policy)
         if reason is None:
             fallen[scope] = runs

@@ -1,16 +1,20 @@
 """Describing a confirmed fall: when it began, what it took, and what recovery must get back to."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from driftwatch.decide.exact import Array, moments, p_worse
+from driftwatch.decide.exact import Array, is_worse, moments, p_worse, shortfall
 from driftwatch.decide.falls import Fall, FallenCase, FallenScope, Reference, ScopeKind
 from driftwatch.decide.history import History, Scope, array_of, tallies_of
 from driftwatch.records.counts import Tally
 
 _CASE_LEVEL = 0.02
 _CASES_OF_A_THIN_FALL = 3
+_BROKEN = 0.6  # a fall in one case's own rate
+_REST_LEVEL = 0.02
+_NEW_HARM_LEVEL = 0.001
 
 
 def describe(history: History, tested: History, fallen: Mapping[Scope, int], extra: Array) -> Fall:
@@ -22,31 +26,66 @@ def describe(history: History, tested: History, fallen: Mapping[Scope, int], ext
     plainest = min(scopes, key=p_values.__getitem__)
     runs = _onset(tested, plainest.columns, extra)
     before, now = history.before(runs), history.latest(runs)
-    counts = (history.baseline, before, now, extra)
+    earlier, planned = tested.before(runs), tested.latest(runs)
     reference, cases = [], []
-    for index, approved, earlier, planned, fresh in zip(
+    counts = (history.baseline, before, now + extra, earlier, planned, extra)
+    for index, *tallies in zip(
         columns, *(tallies_of(each[:, columns]) for each in counts), strict=True
     ):
         case_id, criterion, digest, category = layout.columns[index]
-        size, since = layout.category_sizes[category], planned.plus(fresh)
-        reference.append(
-            Reference(case_id, criterion, digest, category, size, approved, earlier, since)
-        )
-        case = FallenCase(case_id, category, earlier, planned, fresh)
-        if since.total and case.drop > 0:
-            cases.append((p_worse(array_of([earlier]), array_of([since])), case))
+        size = layout.category_sizes[category]
+        reference.append(Reference(case_id, criterion, digest, category, size, *tallies[:3]))
+        case = FallenCase(case_id, category, *tallies[3:])
+        if (since := case.now.plus(case.fresh)).total and case.drop > 0:
+            cases.append((p_worse(array_of([case.before]), array_of([since])), case))
+    worst = _worst(cases)
+    reported = {case.case_id for case in worst} | {
+        layout.columns[index].case_id
+        for scope in scopes
+        for index in fallen_columns(scope.columns, earlier, planned + extra)
+    }
     return Fall(
         tuple(
             FallenScope(scope.kind, scope.name, _sum(history.baseline, scope), _sum(now, scope))
             for scope in scopes
         ),
-        _worst(cases),
+        worst,
         history.run_ids[-runs],
         history.times[-runs],
         history.run_ids[-1],
         tuple(reference),
         p_values[plainest],
+        history.levels(layout.columns_of(reported), planned + extra),
     )
+
+
+def fallen_columns(columns: np.ndarray, before: Array, now: Array) -> np.ndarray:
+    """The broken ones among the columns, where those explain the fall. Otherwise all of them."""
+    failing_before, failing = (each[1] / np.maximum(each[0], 1) for each in (before, now))
+    broken = (failing - failing_before)[columns] >= _BROKEN
+    rest = columns[~broken]
+    if broken.any() and not is_worse(before[:, rest], now[:, rest], _REST_LEVEL):
+        return columns.compress(broken)
+    return columns
+
+
+def is_reported(fall: Fall, others: Iterable[Fall], tolerance: float) -> bool:
+    """Whether the falls that other tiers reported hold this one's cases, and as deep."""
+    told = {each.key: each.tally for other in others for each in other.reported}
+    own = {each.key: each.tally for each in fall.reported}
+    groups = defaultdict(list)
+    for each in fall.reference:
+        if (key := (each.case_id, each.criterion, each.digest)) in own:
+            pair = told.get(key, each.before), own[key]
+            groups[each.category, each.criterion, each.category_size].append(pair)
+    level = _NEW_HARM_LEVEL / max(len(groups), 1)
+    for (_, _, size), pairs in groups.items():
+        believed, now = map(array_of, zip(*pairs, strict=True))
+        if shortfall(believed, now) * len(pairs) > tolerance * size and is_worse(
+            believed, now, level
+        ):
+            return False
+    return any(key in told for key in own)
 
 
 def _p_value(history: History, scope: Scope, runs: int, extra: Array) -> float:

@@ -1,5 +1,6 @@
-"""What a suspicion and a confirmed fall hold. These values are stored, so they stay plain."""
+"""What a suspicion and a confirmed fall hold."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
@@ -7,6 +8,7 @@ from enum import StrEnum
 from driftwatch.decide.policy import FRESH_ATTEMPTS
 from driftwatch.records.counts import Tally
 
+_NEARLY_BACK = 0.1  # how far a case may still be under its earlier pass rate
 _OLD_ONSET = 8  # runs
 _LONGEST_BACKOFF = 64
 
@@ -54,6 +56,30 @@ class Reference:
 
 
 @dataclass(frozen=True, slots=True)
+class Level:
+    """How a case, or one of its criteria, was doing at one run."""
+
+    case_id: str
+    criterion: str | None
+    digest: str
+    tally: Tally
+    at: datetime  # of the run
+
+    @property
+    def key(self) -> tuple[str, str | None, str]:
+        return self.case_id, self.criterion, self.digest
+
+
+@dataclass(frozen=True, slots=True)
+class Exclusion:
+    """Counts that an incident accounted for. Left in history, they would pass for normal."""
+
+    case_ids: frozenset[str] | None  # None: every case
+    since: datetime
+    until: datetime  # a run that started at this time is kept
+
+
+@dataclass(frozen=True, slots=True)
 class Fall:
     scopes: tuple[FallenScope, ...]  # widest first
     cases: tuple[FallenCase, ...]  # worst first
@@ -62,6 +88,30 @@ class Fall:
     run_id: str  # the last run that `reference` counts
     reference: tuple[Reference, ...]
     p_value: float
+    reported: tuple[Level, ...] = ()  # what on-call was told. Only a fall below it is new harm.
+
+    @property
+    def reported_ids(self) -> frozenset[str]:
+        return frozenset(each.case_id for each in self.reported)
+
+    def improved_to(self, levels: Collection[Level]) -> "Fall":
+        """The fall with these better levels. Cases that are nearly back leave its list."""
+        if not levels:
+            return self
+        newer = {each.key: each for each in levels}
+        before = {(each.case_id, each.criterion): each.before for each in self.reference}
+        still_down = {
+            each.case_id
+            for each in levels
+            if (earlier := before.get((each.case_id, each.criterion)))
+            and (earlier.rate or 0) - (each.tally.rate or 0) > _NEARLY_BACK
+        }
+        back = {each.case_id for each in levels} - still_down
+        return replace(
+            self,
+            cases=tuple(case for case in self.cases if case.case_id not in back),
+            reported=tuple(newer.get(each.key, each) for each in self.reported),
+        )
 
     @property
     def case_ids(self) -> tuple[str, ...]:
@@ -90,6 +140,7 @@ class Fall:
             other.run_id,
             tuple(reference.values()),
             min(self.p_value, other.p_value),
+            tuple({each.key: each for each in (*self.reported, *other.reported)}.values()),
         )
 
 
@@ -104,7 +155,6 @@ class Lead:
 
 @dataclass(frozen=True, slots=True)
 class Suspicion:
-    run_id: str  # the run that raised it
     leads: tuple[Lead, ...]
     case_ids: tuple[str, ...]  # to try afresh
     attempts: int = FRESH_ATTEMPTS  # of each

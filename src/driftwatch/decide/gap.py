@@ -7,13 +7,15 @@ taken from its attempts then and now together. Attempts are taken as independent
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist, fmean, variance
 from typing import NamedTuple
 
+from driftwatch.decide.blind import too_many_errors
+from driftwatch.decide.inquiry import Inquiry
 from driftwatch.decide.policy import FRESH_ATTEMPTS, FRESH_LEVEL, Policy
 from driftwatch.records.baselines import GapReference
-from driftwatch.records.counts import Counts, RunCounts, Tally
+from driftwatch.records.counts import CaseCounts, Counts, RunCounts, Tally
 
 GAP_RUNS = 4  # how many of each tier's latest runs are read
 FEWEST_HOLDOUT_CASES = 20  # a smaller holdout earns a warning
@@ -51,16 +53,22 @@ class Gap:
 
 
 @dataclass(frozen=True, slots=True)
-class GapSuspicion:
-    """That the gap has widened, or that an open one has narrowed."""
+class GapDecision:
+    narrowed: bool = False  # the open gap is over
+    widened: Gap | None = None  # beyond what on-call has been told
+    hidden_by_errors: bool = False
 
-    tuned_ids: tuple[str, ...]  # to try afresh
-    holdout: Tallies  # the latest run's attempts
-    attempts: int = FRESH_ATTEMPTS
 
-    @property
-    def holdout_ids(self) -> tuple[str, ...]:
-        return tuple(self.holdout)
+class _Batch(NamedTuple):
+    name: str
+    tuned: Tallies
+    holdout: Tallies
+
+
+class _Fresh(NamedTuple):
+    tuned: Tallies  # without the last full run, which may be from before a fall that both share
+    holdout: Tallies
+    joined: Tallies  # the holdout's fresh attempts, and those of its run
 
 
 def measure(references: Sequence[GapReference], tuned: Counts, holdout: Counts) -> Gap | None:
@@ -69,80 +77,103 @@ def measure(references: Sequence[GapReference], tuned: Counts, holdout: Counts) 
     return comparison.gap() if comparison.pairs else None
 
 
-def screen_gap(
+def decide_gap(
+    known: Gap | None,
     references: Sequence[GapReference],
     tuned_runs: Sequence[RunCounts],
     holdout_runs: Sequence[RunCounts],
     policy: Policy,
-) -> GapSuspicion | None:
-    """Whether the gap is worth fresh attempts. Call it after a holdout run; oldest runs first."""
-    batches = _batches(references)
-    latest = _latest(tuned_runs, 1), _latest(holdout_runs, 1)
-    for group, share in _groups(batches):
-        if _Comparison(group, *latest).widening <= policy.tolerance:
-            continue
-        for runs, level in _SCREENING_LEVELS.items():
-            pooled = _Comparison(group, _latest(tuned_runs, runs), _latest(holdout_runs, runs))
-            if pooled.has_widened(policy.tolerance, level * share):
-                # Older runs may be of a fall that is over: they raise suspicion but prove nothing.
-                return _Comparison(batches, *latest).suspicion()
-    return None
+    during_fall: Sequence[GapReference] = (),
+) -> Inquiry[GapDecision]:
+    """The holdout's state machine. Call it after a holdout run, with the oldest runs first.
 
-
-def confirm_gap(
-    references: Sequence[GapReference],
-    suspicion: GapSuspicion,
-    fresh_tuned: Counts,
-    fresh_holdout: Counts,
-    policy: Policy,
-) -> Gap | None:
-    """The gap, where it has really widened.
-
-    Only fresh tuned attempts count: the last tuned run may be from before a fall that both share.
+    A holdout that falls after the tuned set did closes the gap and does not widen it. So while a
+    fall is open, `during_fall` gives a second reference, measured after that fall began.
     """
-    tuned, fresh = _pooled([fresh_tuned]), _pooled([fresh_holdout])
-    holdout = _joined(suspicion.holdout, fresh)
-    for group, share in _groups(_batches(references)):
+    latest, narrowed = (_latest(tuned_runs, 1), _latest(holdout_runs, 1)), False
+    if known and _has_narrowed(references, known, *latest, policy, FRESH_LEVEL):
+        if not (fresh := (yield from _fresh_attempts(references, *latest))):
+            return GapDecision(hidden_by_errors=True)
+        # Promoting the failing cases is no recovery: it must narrow on the same cases.
+        narrowed = all(
+            _has_narrowed(references, known, fresh.tuned, holdout, policy, level)
+            for holdout, level in ((fresh.holdout, FRESH_LEVEL), (fresh.joined, _NARROWING_LEVEL))
+        )
+    known = None if narrowed else known
+    candidates = [moved_to(references, known)] if known else [references, during_fall]
+    for batches in map(_batches, candidates):
+        if not _looks_wider(batches, tuned_runs, holdout_runs, policy):
+            continue
+        if not (fresh := (yield from _fresh_attempts(references, *latest))):
+            return GapDecision(narrowed, hidden_by_errors=True)
+        if found := _confirmed(batches, *fresh, policy):
+            if known:  # people are shown the whole widening, since the first reference
+                names = {*known.batches, *found.batches}
+                both = [batch for batch in _batches(references) if batch.name in names]
+                found = _Comparison(both, fresh.tuned, fresh.joined).gap()
+            return GapDecision(narrowed, found)
+    return GapDecision(narrowed)
+
+
+def moved_to(references: Sequence[GapReference], gap: Gap) -> list[GapReference]:
+    """The references, with the gap's own counts for the batches that it is of."""
+    return [
+        replace(each, holdout=_as(gap.holdout, each.holdout), tuned=_as(gap.tuned, each.tuned))
+        if each.batch in gap.batches
+        else each
+        for each in references
+    ]
+
+
+def _as(tallies: Tallies, cases: Counts) -> Counts:
+    return {
+        case_id: CaseCounts(seen.digest, cases[case_id].category, *seen.tally)
+        for case_id, seen in tallies.items()
+        if case_id in cases
+    }
+
+
+def _looks_wider(
+    batches: Sequence[_Batch],
+    tuned_runs: Sequence[RunCounts],
+    holdout_runs: Sequence[RunCounts],
+    policy: Policy,
+) -> bool:
+    """Older runs may be of a fall that is over, so they raise suspicion but prove nothing."""
+
+    def over(group: Sequence[_Batch], runs: int) -> _Comparison:
+        return _Comparison(group, _latest(tuned_runs, runs), _latest(holdout_runs, runs))
+
+    return any(
+        over(group, runs).has_widened(policy.tolerance, level * share)
+        for group, share in _groups(batches)
+        if over(group, 1).widening > policy.tolerance
+        for runs, level in _SCREENING_LEVELS.items()
+    )
+
+
+def _fresh_attempts(
+    references: Sequence[GapReference], tuned: Tallies, holdout: Tallies
+) -> Inquiry[_Fresh | None]:
+    """None where too many of them erred."""
+    compared, fresh = _Comparison(_batches(references), tuned, holdout).gap(), []
+    for case_ids in (compared.holdout, compared.tuned):
+        counts = yield dict.fromkeys(case_ids, FRESH_ATTEMPTS)
+        if too_many_errors(counts):
+            return None
+        fresh.append(_pooled([counts]))
+    return _Fresh(fresh[1], fresh[0], _joined(holdout, fresh[0]))
+
+
+def _confirmed(
+    batches: Sequence[_Batch], tuned: Tallies, fresh: Tallies, holdout: Tallies, policy: Policy
+) -> Gap | None:
+    for group, share in _groups(batches):
         if _Comparison(group, tuned, fresh).has_widened(policy.tolerance, FRESH_LEVEL):
             everything = _Comparison(group, tuned, holdout)
             if everything.has_widened(policy.tolerance, policy.chance * share):
                 return everything.gap()
     return None
-
-
-def screen_gap_recovery(
-    references: Sequence[GapReference],
-    gap: Gap,
-    tuned_runs: Sequence[RunCounts],
-    holdout_runs: Sequence[RunCounts],
-    policy: Policy,
-) -> GapSuspicion | None:
-    """Whether an open gap looks closed enough to be worth fresh attempts."""
-    tuned, holdout = _latest(tuned_runs, 1), _latest(holdout_runs, 1)
-    return _narrowed(references, gap, tuned, holdout, policy, FRESH_LEVEL)
-
-
-def confirm_gap_recovery(
-    references: Sequence[GapReference],
-    gap: Gap,
-    suspicion: GapSuspicion,
-    fresh_tuned: Counts,
-    fresh_holdout: Counts,
-    policy: Policy,
-) -> bool:
-    """Whether the gap has narrowed on the same cases: promoting the failing ones is no recovery."""
-    tuned, fresh = _pooled([fresh_tuned]), _pooled([fresh_holdout])
-    holdout = _joined(suspicion.holdout, fresh)
-    return bool(
-        _narrowed(references, gap, tuned, fresh, policy, FRESH_LEVEL)
-        and _narrowed(references, gap, tuned, holdout, policy, _NARROWING_LEVEL)
-    )
-
-
-class _Batch(NamedTuple):
-    name: str
-    tuned: Tallies
-    holdout: Tallies
 
 
 class _Change:
@@ -202,10 +233,6 @@ class _Comparison:
         spread = variance(tuned + holdout)
         return math.sqrt(spread / len(tuned) + spread / len(holdout))
 
-    def suspicion(self) -> GapSuspicion:
-        gap = self.gap()
-        return GapSuspicion(tuple(gap.tuned), gap.holdout)
-
     def gap(self) -> Gap:
         opened, sealed = zip(*self.pairs.values(), strict=True)
         # A tuned case that several references hold is counted once, as the oldest saw it.
@@ -226,23 +253,23 @@ class _Comparison:
         )
 
 
-def _narrowed(
+def _has_narrowed(
     references: Sequence[GapReference],
     gap: Gap,
     tuned: Tallies,
     holdout: Tallies,
     policy: Policy,
     level: float,
-) -> GapSuspicion | None:
+) -> bool:
     since_opened = _Comparison([_Batch("", gap.tuned, gap.holdout)], tuned, holdout)
     if -since_opened.widening <= _score(level) * since_opened.error:
-        return None
+        return False
     batches = [batch for batch in _batches(references) if batch.name in gap.batches]
     left = _Comparison(batches, tuned, holdout)
     # The reference is one noisy measurement, and a lucky one must not hold the incident open.
-    if not left.pairs or left.widening > policy.tolerance + min(left.error, gap.widening / 3):
-        return None
-    return left.suspicion()
+    return bool(left.pairs) and left.widening <= policy.tolerance + min(
+        left.error, gap.widening / 3
+    )
 
 
 def _groups(batches: Sequence[_Batch]) -> list[tuple[Sequence[_Batch], float]]:

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from driftwatch.decide.bars import MissedBar, missed_bars, unjudged_bars
-from driftwatch.decide.drift import confirm, screen
-from driftwatch.decide.falls import DismissalReason, Fall, FallenScope, ScopeKind
+from driftwatch.decide.falls import Fall, FallenScope, ScopeKind
 from driftwatch.decide.history import History
+from driftwatch.decide.inquiry import Inquiry
 from driftwatch.decide.policy import Policy
-from driftwatch.decide.reproduce import CRITICAL, ORDINARY, Inquiry, Retest, Retested, retest
+from driftwatch.decide.reproduce import CRITICAL, ORDINARY, Retest, Retested, retest
+from driftwatch.decide.tier import TierState, decide
 from driftwatch.records.bars import Bars
 from driftwatch.records.counts import Counts, RunCounts
 from driftwatch.records.runs import Reason, Verdict
@@ -43,9 +44,9 @@ def gate(
     blamed: set[str] = set()
     for bar in missed:
         # Amid an outage only a failure that was seen again is certain.
-        if standing := _standing(bar, retests, unsettled_counts=not doubts):
-            blamed.update(standing)
-            failures.append(Reason(bar.code, f"{bar}: {some(standing)}"))
+        if failing := _still_failing(bar, retests, unsettled_counts=not doubts):
+            blamed.update(failing)
+            failures.append(Reason(bar.code, f"{bar}: {some(failing)}"))
         elif not doubts:
             remarks.append(Reason("flaky", f"{bar}, but no failure came back when tried again"))
 
@@ -78,7 +79,9 @@ def _unjudged_critical(bars: Bars, counts: Counts) -> list[Reason]:
     return [Reason("errors", f"a critical case gave no verdict: {some(silent)}")] if silent else []
 
 
-def _standing(bar: MissedBar, retests: Mapping[str, Retested], unsettled_counts: bool) -> list[str]:
+def _still_failing(
+    bar: MissedBar, retests: Mapping[str, Retested], unsettled_counts: bool
+) -> list[str]:
     """The cases whose failures keep the bar missed."""
 
     def stands(retested: Retested) -> bool:
@@ -94,12 +97,7 @@ def _fall(run: RunCounts, baseline: Counts, policy: Policy) -> Inquiry[Fall | Re
     if not history.latest(1)[0].any():
         remedy = "record a new one with `driftwatch baseline record`"
         return Reason("not_comparable", f"no case can be compared with the baseline; {remedy}")
-    if not (suspicion := screen(history, policy)):
-        return None
-    fresh = yield dict.fromkeys(suspicion.case_ids, suspicion.attempts)
-    found = confirm(history, suspicion, fresh, policy)
-    if isinstance(found, Fall):
-        return found
-    if found.reason is DismissalReason.NO_VERDICT:
+    decision = yield from decide(TierState(), history, policy)
+    if decision.hidden_by_errors:
         return Reason("errors", "a suspected fall could not be checked: the fresh attempts erred")
-    return None
+    return decision.found if isinstance(decision.found, Fall) else None

@@ -1,7 +1,8 @@
 """A baseline and the runs since, as arrays that can be split at any run."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from driftwatch.decide.exact import Array
-from driftwatch.decide.falls import Fall, ScopeKind
+from driftwatch.decide.falls import Exclusion, Fall, Level, ScopeKind
 from driftwatch.records.counts import Counts, RunCounts, Tally
 
 HISTORY_RUNS = 128
@@ -54,6 +55,16 @@ class Layout:
         category = self.columns[case.columns[0]].category
         return self.named.get((ScopeKind.CATEGORY, category)) or self.named[ScopeKind.SUITE, ""]
 
+    def columns_of(self, case_ids: Collection[str] | None) -> list[int]:
+        """The outcomes and criteria of these cases, or with None of all."""
+        every = enumerate(self.columns)
+        return [index for index, each in every if case_ids is None or each.case_id in case_ids]
+
+    @cached_property
+    def index(self) -> dict[tuple[str, str | None, str], int]:
+        """Each column's place, by case id, criterion and digest."""
+        return {column[:3]: index for index, column in enumerate(self.columns)}
+
     def sums(self, values: Array) -> Array:
         """Values by column, along the last axis, as their sums by scope."""
         order, starts = self._order
@@ -88,7 +99,7 @@ class History:
         return cls(
             Layout(columns),
             counts_of(baseline, columns),
-            running_totals(runs, columns),
+            _running_totals(runs, columns),
             [run.run_id for run in runs],
             [run.at for run in runs],
         )
@@ -116,25 +127,40 @@ class History:
             return self.runs
         return self.runs - 1 - self.run_ids.index(run_id)
 
+    def without(self, exclusions: Iterable[Exclusion]) -> "History":
+        history = self
+        for each in exclusions:
+            if self.runs and each.until > self.times[0]:
+                runs = slice(*(bisect_left(self.times, at) for at in (each.since, each.until)))
+                history = history._emptied(runs, self.layout.columns_of(each.case_ids))
+        return history
+
     def given(self, known: Fall | None) -> "History":
-        """The history with a known fall as its cases' baseline, so that only news shows."""
+        """The history with each reported level as its case's baseline, so that only news shows."""
         if known is None:
             return self
-        fallen = {(each.case_id, each.criterion, each.digest): each for each in known.reference}
-        covered = set(known.case_ids)
-        start = self.runs - self.runs_after(known.run_id)
-        onset = min(self.runs_after(known.onset_run_id) + 1, self.runs)
-        # A case's other columns move with the one that fell, and are no news either.
-        levels = self.running[start] - self.running[min(self.runs - onset, start)]
-        baseline, running = self.baseline.copy(), self.running.copy()
-        for index, column in enumerate(self.layout.columns):
-            if column.case_id in covered:
-                each = fallen.get(column[:3])
-                baseline[:, index] = (
-                    (each.fallen.total, each.fallen.failed) if each else levels[:, index]
-                )
-                running[:start, :, index] = running[start, :, index]
-        return replace(self, baseline=baseline, running=running)
+        baseline, by_time = self.baseline.copy(), defaultdict(list)
+        for each in known.reported:
+            if (index := self.layout.index.get(each.key)) is not None:
+                baseline[:, index] = each.tally.total, each.tally.failed
+                by_time[each.at].append(index)
+        history = replace(self, baseline=baseline)
+        for at, columns in by_time.items():
+            history = history._emptied(slice(bisect_right(self.times, at)), columns)
+        return history
+
+    def levels(self, columns: Sequence[int], counts: Array) -> tuple[Level, ...]:
+        """The counts of these columns, as of the last run. Columns with no verdict are left out."""
+        return tuple(
+            Level(*self.layout.columns[index][:3], tally, self.times[-1])
+            for index, tally in zip(columns, tallies_of(counts[:, columns]), strict=True)
+            if tally.total
+        )
+
+    def _emptied(self, runs: slice, columns: Sequence[int]) -> "History":
+        each_run = np.diff(self.running, axis=0, prepend=self.running[:1])
+        each_run[1:][runs, :, columns] = 0
+        return replace(self, running=each_run.cumsum(axis=0))
 
 
 def members_of(columns: Sequence[Column]) -> dict[tuple[ScopeKind, str], NDArray[np.intp]]:
@@ -170,7 +196,7 @@ def counts_of(counts: Counts, columns: Sequence[Column]) -> Array:
     return np.array([passed + failed, failed])
 
 
-def running_totals(runs: Sequence[RunCounts], columns: Sequence[Column]) -> Array:
+def _running_totals(runs: Sequence[RunCounts], columns: Sequence[Column]) -> Array:
     totals = np.zeros((len(runs) + 1, 2, len(columns)))
     for index, run in enumerate(runs):
         totals[index + 1] = totals[index] + counts_of(run.cases, columns)

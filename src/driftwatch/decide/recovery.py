@@ -1,29 +1,31 @@
-"""Confirming that a fall is over, so that a lucky run or two cannot resolve it."""
+"""Confirming that a fall is over, or a part of it, so that a lucky run cannot end it."""
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 
+from driftwatch.decide.evidence import fallen_columns
 from driftwatch.decide.exact import Array, is_better, is_worse, shortfall
-from driftwatch.decide.falls import Fall, Reference
+from driftwatch.decide.falls import Fall, Level, Reference, ScopeKind
 from driftwatch.decide.history import (
     Column,
+    History,
     array_of,
     counts_of,
     members_of,
     onsets,
-    running_totals,
 )
-from driftwatch.decide.policy import RECOVERY_LEVEL, Policy
-from driftwatch.records.counts import Counts, RunCounts
+from driftwatch.decide.inquiry import Inquiry
+from driftwatch.decide.policy import FRESH_ATTEMPTS, RECOVERY_LEVEL, Policy
 
 _LATEST_LEVEL = 0.05
 _OLDER_LEVEL = 0.005
 _STILL_DOWN_LEVEL = 0.01
 _RISE_LEVEL = 0.001
-_BROKEN = 0.6  # a fall in one case's own rate
-_REST_LEVEL = 0.02
+_CASE_LEVEL = 0.1
+_BROKEN = 0.5  # a fall in one case's own rate
 # Each run is another chance of a lucky resolution, so an older incident asks for more.
 _YOUNG_RUNS = 12
 # A slight fall can leave too few bad attempts ever to be beaten. A long calm then stands in.
@@ -41,57 +43,79 @@ def comparable(fall: Fall, digests: Mapping[str, str]) -> bool:
     )
 
 
-def screen_recovery(
-    fall: Fall, runs: Sequence[RunCounts], policy: Policy
-) -> tuple[str, ...] | None:
-    """The cases to try afresh, where the latest runs look recovered. Oldest run first."""
-    recovery = Recovery(fall, policy)
-    return _unedited(fall, runs) if recovery.looks_likely(recovery.running(runs)) else None
+def recovery(fall: Fall, history: History, policy: Policy) -> Inquiry[tuple[Level, ...]]:
+    """The cases' levels now, where the whole fall is over. Otherwise nothing."""
+    layout, check = history.layout, _Recovery(fall, policy.tolerance)
+    places = [layout.index.get(column[:3], -1) for column in check.columns]
+    unedited = np.array(places) >= 0
+    if not unedited.any():
+        return ()
+    running = history.running[-1 - history.runs_after(fall.run_id) :, :, places] * unedited
+    if not check.looks_likely(running, unedited):
+        return ()
+    case_ids = [each.case_id for each in compress(check.columns, unedited)]
+    fresh = counts_of((yield dict.fromkeys(case_ids, FRESH_ATTEMPTS)), layout.columns)
+    # An error never clears a failure: a case with no verdict stays where it fell.
+    extra = np.where(fresh[0, places] > 0, fresh[:, places], check.fallen) * unedited
+    if not check.is_confirmed(running, extra):
+        return ()
+    return history.levels(layout.columns_of(set(case_ids)), fresh)
 
 
-def confirm_recovery(fall: Fall, runs: Sequence[RunCounts], fresh: Counts, policy: Policy) -> bool:
-    """Whether recent and fresh attempts are back within tolerance, and beat the incident's."""
-    recovery = Recovery(fall, policy)
-    extra = counts_of(fresh, recovery.columns)
-    asked = set(_unedited(fall, runs))
-    for index, each in enumerate(fall.reference):
-        # An error never clears a failure: a case with no verdict stands where it fell.
-        if each.case_id in asked and not extra[0, index]:
-            extra[:, index] = each.fallen.total, each.fallen.failed
-    return recovery.is_confirmed(recovery.running(runs), extra)
+def improvement(fall: Fall, history: History) -> Inquiry[tuple[Level, ...]]:
+    """The levels of a part of the fall that has clearly got better. Otherwise nothing.
+
+    They come from fresh attempts alone, since the run that suggested them may have been lucky.
+    """
+    layout, tested = history.layout, history.given(fall)
+    before, latest = tested.before(1), tested.latest(1)
+    reported = layout.columns_of(fall.reported_ids)
+    listed = layout.columns_of({case.case_id for case in fall.cases})
+    groups = [listed, *(np.intersect1d(each.columns, reported).tolist() for each in layout.groups)]
+    broken = layout.columns_of({case.case_id for case in fall.cases if case.drop >= _BROKEN})
+    parts = [(group, _OLDER_LEVEL) for group in groups] + [([i], _CASE_LEVEL) for i in broken]
+    case_ids = {
+        layout.columns[index].case_id
+        for part, level in parts
+        if len(part) and is_better(before[:, part], latest[:, part], level)
+        for index in part
+        if latest[0, index]
+    }
+    if not case_ids:
+        return ()
+    fresh = counts_of((yield dict.fromkeys(sorted(case_ids), FRESH_ATTEMPTS)), layout.columns)
+    columns = layout.columns_of(case_ids)
+    confirmed = is_better(before[:, columns], fresh[:, columns], RECOVERY_LEVEL)
+    return history.levels(columns, fresh) if confirmed else ()
 
 
-def _unedited(fall: Fall, runs: Sequence[RunCounts]) -> tuple[str, ...]:
-    latest = runs[-1].cases if runs else {}
-    digests = {each.case_id: each.digest for each in fall.reference}
-    return tuple(i for i, digest in digests.items() if i in latest and latest[i].digest == digest)
-
-
-class Recovery:
+class _Recovery:
     """A fall's frozen reference as arrays. `running` is of the runs after the fall's last."""
 
-    def __init__(self, fall: Fall, policy: Policy) -> None:
+    def __init__(self, fall: Fall, tolerance: float) -> None:
         reference = fall.reference
         self.columns = [
             Column(each.case_id, each.criterion, each.digest, each.category) for each in reference
         ]
-        self._run_id = fall.run_id
         self._before = _owed(reference)
-        self._fallen = array_of(each.fallen for each in reference)
+        self.fallen = array_of(each.fallen for each in reference)
         members = members_of(self.columns)
         scopes = [(scope.kind, scope.name) for scope in fall.scopes]
         self._parts = [members[scope] for scope in scopes if scope in members]
-        self._whole = _core(reference, self._before, self._fallen)
-        self._tolerance = policy.tolerance
+        # Where broken cases explain the fall, the others would only add their noise.
+        outcomes = members.get((ScopeKind.SUITE, ""), np.arange(len(reference)))
+        self._whole = fallen_columns(outcomes, self._before, self.fallen)
+        listed = {case.case_id for case in fall.cases if case.drop >= _BROKEN}
+        self._broken = np.array([each.case_id in listed for each in reference])
+        self._tolerance = tolerance
         self._category_sizes = np.array([each.category_size for each in reference])
 
-    def running(self, runs: Sequence[RunCounts]) -> Array:
-        ids = [run.run_id for run in runs]
-        start = ids.index(self._run_id) + 1 if self._run_id in ids else 0
-        return running_totals(runs[start:], self.columns)
-
-    def looks_likely(self, running: Array) -> bool:
-        if len(running) < 2 or not (running[-1] - running[-2])[0, self._whole].any():
+    def looks_likely(self, running: Array, unedited: np.ndarray) -> bool:
+        if len(running) < 2:
+            return False
+        answered = (running[-1] - running[-2])[0] > 0
+        # While a broken case gives only errors, fresh attempts could not show its repair either.
+        if not answered[self._whole].any() or (self._broken & unedited & ~answered).any():
             return False
         for runs in onsets(len(running) - 1):
             recent = running[-1] - running[-1 - runs]
@@ -125,7 +149,7 @@ class Recovery:
         )
 
     def _has_improved(self, running: Array, runs: int, recent: Array, level: float) -> bool:
-        incident = self._fallen + running[-1 - runs] - running[0]
+        incident = self.fallen + running[-1 - runs] - running[0]
         if is_better(incident[:, self._whole], recent[:, self._whole], level):
             return True
         if len(self._parts) > 1 and any(
@@ -143,7 +167,7 @@ class Recovery:
         # As when paging, a few cases count for their part of a category, but never so little
         # that half of their fall may stay.
         diluted = self._tolerance * float(self._category_sizes[columns].max()) / len(columns)
-        half = shortfall(before, self._fallen[:, columns]) / 2
+        half = shortfall(before, self.fallen[:, columns]) / 2
         return shortfall(before, now) - max(self._tolerance, min(diluted, half))
 
     def _error(self, recent: Array) -> float:
@@ -160,18 +184,3 @@ def _owed(reference: Sequence[Reference]) -> Array:
     baseline = array_of(each.baseline for each in reference)
     before = array_of(each.before for each in reference)
     return baseline if is_better(baseline, before - baseline, _RISE_LEVEL) else before
-
-
-def _core(reference: Sequence[Reference], before: Array, fallen: Array) -> np.ndarray:
-    """The columns that must be back within tolerance: all, unless broken cases explain the fall.
-
-    Then the other cases would only add their noise, and hold up the resolution of a plain repair.
-    """
-    outcomes = [index for index, each in enumerate(reference) if each.criterion is None]
-    whole = np.array(outcomes or range(len(reference)))
-    failing_before, failing = (each[1] / np.maximum(each[0], 1) for each in (before, fallen))
-    broken = (failing - failing_before)[whole] >= _BROKEN
-    rest = whole[~broken]
-    if broken.any() and not is_worse(before[:, rest], fallen[:, rest], _REST_LEVEL):
-        return whole.compress(broken)
-    return whole

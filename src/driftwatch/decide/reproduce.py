@@ -1,16 +1,11 @@
 """Whether a failure comes back when its case is tried again."""
 
-from collections.abc import Collection, Generator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TypeVar
 
-from driftwatch.records.counts import CaseCounts, Counts
-
-T = TypeVar("T")
-
-# A decision that needs fresh attempts yields how many of each case, and is sent their counts.
-Inquiry = Generator[Mapping[str, int], Counts, T]
+from driftwatch.decide.inquiry import Inquiry
+from driftwatch.records.counts import CaseCounts
 
 FIRST_ROUND = 4
 SECOND_ROUND = 8

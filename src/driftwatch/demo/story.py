@@ -15,7 +15,6 @@ from driftwatch.demo.shop import MODEL, RUN_SECONDS, SWAPPED, USUAL, WATCH, Shop
 from driftwatch.demo.stage import DemoError, Say, Stage
 from driftwatch.demo.stand_ins import StandIns
 from driftwatch.records.cases import Tier
-from driftwatch.records.incidents import IncidentKind
 from driftwatch.records.messages import MessageKind
 from driftwatch.records.text import percent
 from driftwatch.state.clock import utc_now
@@ -133,7 +132,7 @@ class _Story:
             lambda: any(m.code == "recalibration_due" for m in stage.messages),
         )
         await stage.more_runs(_READING_RUNS)
-        self._expect_pages(IncidentKind.DRIFT)
+        self._expect_pages("drift")
         stage.tell(
             "One problem, one page: the later bad runs belong to the same incident. The two "
             "notices wake no one. Recalibration is due because the judge was never checked on "
@@ -149,7 +148,7 @@ class _Story:
             "the recovery", lambda: any(m.kind is MessageKind.RESOLVED for m in stage.messages)
         )
         await stage.more_runs(1)
-        self._expect_pages(IncidentKind.DRIFT)
+        self._expect_pages("drift")
 
     async def _overfit(self) -> None:
         stage, daemon = self.stage, self.daemon
@@ -166,9 +165,9 @@ class _Story:
         await daemon.watchers[WATCH].transact(lambda tx: tx.request_run(Tier.HOLDOUT))
         daemon.wake()
         await stage.until("the page for the gap", lambda: len(stage.pages) > 1)
-        self._expect_pages(IncidentKind.DRIFT, IncidentKind.GAP)
+        self._expect_pages("drift", "gap")
 
-    def _expect_pages(self, *kinds: IncidentKind) -> None:
+    def _expect_pages(self, *kinds: str) -> None:
         if self.stage.pages != list(kinds):
             seen, due = (", ".join(each) or "none" for each in (self.stage.pages, kinds))
             raise DemoError(f"the pages so far should be: {due}; they were: {seen}")

@@ -4,22 +4,50 @@ import asyncio
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from driftwatch.config.watch import Watch
 from driftwatch.decide.blind import too_many_errors
 from driftwatch.decide.intervals import interval
 from driftwatch.grading.grader import AnswerKey
 from driftwatch.measuring.sampler import Measurement
-from driftwatch.records.attempts import Attempt, Outcome
 from driftwatch.records.calls import Identity
 from driftwatch.records.cases import Tier
-from driftwatch.records.counts import CaseCounts, Counts, Tally, by_category, total
+from driftwatch.records.counts import CaseCounts, Tally, by_category, total
 from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import StoreError
 from driftwatch.records.runs import Purpose, Reason, Run, RunState, Score
 from driftwatch.state.context import Context
 from driftwatch.store.session import Session
+
+HOLDOUT_CLOSED = "holdout_closed"  # the code of a run's reason
+MOST_INTERRUPTIONS = 3  # of one slot, so that a crash loop does not spend for ever
+
+_RESUMED_WITHIN = timedelta(hours=1)  # older attempts no longer speak for the present
+
+
+def has_given_up(session: Session, watch: Watch, tier: Tier, now: datetime) -> bool:
+    """Whether the tier's last tries were all cut off. Its next slot starts the count again."""
+    slot = watch.schedules[tier].latest(now) if tier in watch.schedules else None
+    tries = session.runs.recent(
+        watch.name, tier=tier, purpose=Purpose.WATCH, since=slot, limit=MOST_INTERRUPTIONS
+    )
+    return sum(run.state is RunState.INTERRUPTED for run in tries) == MOST_INTERRUPTIONS
+
+
+def begin(session: Session, run: Run) -> bool:
+    """Claim a queued run. It takes over the verdicts of the run before it, if that was cut off."""
+    if not session.runs.advance(run, RunState.QUEUED):
+        return False
+    latest = session.runs.recent(run.watch, tier=run.tier, purpose=Purpose.WATCH, limit=3)
+    for earlier in [each for each in latest if each.config_digest and each.id != run.id][:1]:
+        same = all(
+            getattr(earlier, name) == getattr(run, name)
+            for name in ("config_digest", "cases_digest", "baseline_digest")
+        )
+        if same and earlier.state is RunState.INTERRUPTED:
+            session.attempts.carry_over(earlier.id, run.id, run.started_at - _RESUMED_WITHIN)
+    return True
 
 
 def started(run: Run, watch: Watch, keys: Mapping[str, AnswerKey], now: datetime) -> Run:
@@ -102,20 +130,3 @@ def why_no_verdict(found: Measurement) -> list[Reason]:
         usual = "".join(f"; most often: {text}" for text, _ in found.errors.most_common(1))
         return [Reason(reason.code, reason.message + usual)]
     return []
-
-
-def pin_first_replies(session: Session, run: Run, digest: str, counts: Counts) -> None:
-    """Keep each case's first passing and first failing reply under an approval."""
-    held = session.pins.held(run.watch, digest)
-    for outcome in (Outcome.PASS, Outcome.FAIL):
-        lacking = {
-            case_id
-            for case_id, case in counts.items()
-            if (case.passed if outcome is Outcome.PASS else case.failed)
-            and (case_id, outcome) not in held
-        }
-        first: dict[str, Attempt] = {}
-        for attempt in session.attempts.of_run(run.id, lacking, outcome) if lacking else ():
-            if attempt.reply:
-                first.setdefault(attempt.case_id, attempt)
-        session.pins.add(run.watch, digest, first.values())

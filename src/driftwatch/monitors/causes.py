@@ -1,6 +1,5 @@
 """Gathering what a page about failing cases says: the cases, replies before and after, a cause."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,9 +8,10 @@ from driftwatch.calibration.state import CALIBRATION
 from driftwatch.decide.cause import Clues, what_moved
 from driftwatch.decide.changes import output_tokens
 from driftwatch.grading.grader import AnswerKey
-from driftwatch.measuring import spending
-from driftwatch.records.attempts import Attempt, Grade, Outcome
-from driftwatch.records.calls import Reply
+from driftwatch.measuring.paid_calls import PaidCalls
+from driftwatch.monitors.base import Confirming
+from driftwatch.records.attempts import Attempt, Outcome
+from driftwatch.records.calls import Reply, Usage
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Tally
 from driftwatch.records.incidents import Cause, FallenCase
@@ -37,8 +37,9 @@ def critical_first(cases: Sequence[FallenCase]) -> tuple[FallenCase, ...]:
 
 
 async def explain(
-    context: Context, run: Run, cases: Sequence[FallenCase], onset_at: datetime
+    confirming: Confirming, cases: Sequence[FallenCase], onset_at: datetime
 ) -> Explanation:
+    context, run = confirming.context, confirming.run
     shown = [case.case_id for case in cases[:MOST_SAMPLES]]
 
     def gather(session: Session) -> tuple[dict[str, Reply], list[Attempt], float | None]:
@@ -54,7 +55,7 @@ async def explain(
         for attempt in failures
         if any(check.judged and check.outcome is Outcome.FAIL for check in attempt.grade.checks)
     }
-    old_replies = await _judged_again(context, {i: before[i] for i in judged if i in before})
+    old_replies = await _judged_again(confirming, {i: before[i] for i in judged if i in before})
     clues = Clues(not judged, old_replies, tokens_before, output_tokens(run))
     cause, evidence = what_moved(context.watch.baseline, run, clues)
     calibration = await context.store.reading(lambda s: s.memory.get(run.watch, CALIBRATION))
@@ -76,24 +77,20 @@ def _tokens_before(context: Context, session: Session, run: Run, onset: datetime
     return None
 
 
-async def _judged_again(context: Context, replies: dict[str, Reply]) -> Tally:
-    """How replies that once passed fare with the judge of today. A few are judged several times."""
-    watch = context.watch
-    keys = [watch.keys[i] for i in replies if i in watch.keys]
-    if not keys:
+async def _judged_again(confirming: Confirming, replies: dict[str, Reply]) -> Tally:
+    """How today's judge grades replies that once passed. A few are judged several times."""
+    context, outcomes = confirming.context, []
+    if not (keys := [context.watch.keys[i] for i in replies if i in context.watch.keys]):
         return Tally()
-    rounds = min(_REJUDGED // len(keys), 3)
 
-    async def grade(key: AnswerKey) -> Grade:
-        async with watch.slots:
-            return await key.grade(replies[key.case.case_id])
+    async def judge(key: AnswerKey) -> Attempt:
+        grade = await key.grade(replies[key.case.case_id])
+        if grade.judge:
+            outcomes.append(grade.outcome)
+        return Attempt(key.case.case_id, key.case.category, 1, context.clock(), grade, Usage())
 
-    grades = await asyncio.gather(*map(grade, keys * rounds))
-    day = spending.budget_day(watch.settings, context.clock())
-    usages = [grade.judge_usage for grade in grades if grade.judge]
-    amounts = spending.day_amounts(day, usages) | spending.call_amounts("judge", usages)
-    await context.store.writing(lambda session: session.totals.add(watch.name, amounts))
-    outcomes = [grade.outcome for grade in grades if grade.judge]
+    calls = PaidCalls(context, lambda s, *_: confirming.sampler.keep_alive(s), in_metrics=True)
+    await calls.make(keys * min(_REJUDGED // len(keys), 3), judge)
     return Tally(outcomes.count(Outcome.PASS), outcomes.count(Outcome.FAIL))
 
 

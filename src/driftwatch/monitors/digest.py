@@ -1,9 +1,11 @@
-"""The weekly word that all is at baseline, or what is not."""
+"""The weekly summary, which says whether all is at baseline."""
 
 from datetime import datetime
 
+from driftwatch.alerting.notices import send_notice
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.config.watch import Watch
+from driftwatch.monitors.base import Monitor
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Verdict
 from driftwatch.records.text import moment, plural, some
@@ -13,16 +15,20 @@ from driftwatch.store.memory import Key
 _SENT_AT: Key[datetime] = Key("digest_sent_at", datetime)
 
 
-def send_if_due(tx: WatchTransaction, watch: Watch) -> None:
-    schedule = watch.settings.schedule.of("digest")
-    since = tx.session.memory.get(watch.name, _SENT_AT)
-    if schedule and since and schedule.next_after(since) <= tx.now:
-        status = status_of(tx.session, watch.name, tx.now)
-        due = "; recalibration is due" if status.calibration and status.calibration.due else ""
-        tx.notice("digest", status.state.words + due, _facts(tx, status, since), command="status")
-    elif since and since <= tx.now:
-        return
-    tx.session.memory.put(watch.name, _SENT_AT, tx.now)
+class DigestMonitor(Monitor):
+    name = "digest"
+
+    def on_tick(self, tx: WatchTransaction, watch: Watch, since: datetime) -> None:
+        schedule = watch.settings.schedule.of("digest")
+        sent_at = tx.session.memory.get(watch.name, _SENT_AT)
+        if schedule and sent_at and schedule.next_after(sent_at) <= tx.now:
+            status = status_of(tx.session, watch.name, tx.now)
+            due = "; recalibration is due" if status.calibration and status.calibration.due else ""
+            facts = _facts(tx, status, sent_at)
+            send_notice(tx, "digest", status.state.words + due, facts, command="status")
+        elif sent_at and sent_at <= tx.now:
+            return
+        tx.session.memory.put(watch.name, _SENT_AT, tx.now)
 
 
 def _facts(tx: WatchTransaction, status: WatchStatus, since: datetime) -> list[Fact]:

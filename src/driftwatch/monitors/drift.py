@@ -1,36 +1,250 @@
-"""`drift` incidents: one for a watch, holding the fall that each tier has seen."""
+"""`drift` incidents: a confirmed fall below baseline. One incident holds each tier's fall."""
 
-from collections.abc import Collection
-from dataclasses import replace
-from datetime import datetime
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
+from driftwatch.alerting import incidents
+from driftwatch.alerting.notices import send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.config.watch import Watch
-from driftwatch.decide.falls import Fall, ScopeKind
+from driftwatch.decide.evidence import is_reported
+from driftwatch.decide.falls import Backoff, Dismissal, Exclusion, Fall, ScopeKind
 from driftwatch.decide.gate import fall_in_words
-from driftwatch.decide.policy import FRESH_ATTEMPTS
-from driftwatch.decide.recovery import comparable, confirm_recovery, screen_recovery
-from driftwatch.monitors.base import Inquest, Settle, outcome
-from driftwatch.monitors.causes import Explanation, critical_first
-from driftwatch.records.baselines import Baseline
+from driftwatch.decide.history import History
+from driftwatch.decide.inquiry import Inquiry, result_without_attempts
+from driftwatch.decide.recovery import comparable
+from driftwatch.decide.tier import Decision, TierState, decide
+from driftwatch.monitors import critical
+from driftwatch.monitors.base import Conclusion, Confirming, Monitor, Reload, RunResult, outcome
+from driftwatch.monitors.causes import Explanation, critical_first, explain
 from driftwatch.records.cases import Tier
-from driftwatch.records.codec import from_json
 from driftwatch.records.counts import Counts, RunCounts, Tally, rate_change
 from driftwatch.records.incidents import FallenCase, Finding, Incident, IncidentKind
 from driftwatch.records.messages import Fact
-from driftwatch.records.runs import Reason, Run, RunState, Verdict
+from driftwatch.records.runs import Purpose, Reason, Run, RunState, Verdict
 from driftwatch.records.text import moment, percent, plural, some
+from driftwatch.state.baselines import pin_first_replies
 from driftwatch.state.context import daemon_policy
-from driftwatch.state.history import runs_until
-
-RECOVERY = "recovery"
-
-
-def falls_of(incident: Incident | None) -> dict[Tier, Fall]:
-    return from_json(dict[Tier, Fall], incident.evidence) if incident else {}
+from driftwatch.state.history import exclude, exclusions, runs_until
+from driftwatch.store.memory import Key
+from driftwatch.store.session import Session
 
 
-def fallen_cases(watch: Watch, fall: Fall) -> tuple[FallenCase, ...]:
+@dataclass(frozen=True, slots=True)
+class Falls:
+    falls: Mapping[Tier, Fall] = field(default_factory=dict)
+    follow_up_run: str | None = None  # the full run that measures how far a smoke fall reaches
+
+
+DRIFT = IncidentKind("drift", Falls)
+
+_BACKOFF: Key[Backoff] = Key("backoff", Backoff)
+
+
+class DriftMonitor(Monitor):
+    name = "drift"
+    incident_kind = DRIFT
+    latest_run_only = True
+
+    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
+        watch, run = result.watch, result.run
+        if run.tier is Tier.HOLDOUT or not run.score.tally.total:
+            return
+        pin_first_replies(tx.session, run, run.baseline_digest or "", result.counts)
+        if run.tier in open_falls(tx.session, watch.name):
+            _mark(tx, run, "the fall has not been seen to recover")
+        if decision := result_without_attempts(_inquiry(tx.session, watch, run, result.history)):
+            tx.session.memory.put(watch.name, _BACKOFF.of(run.tier), decision.backoff)
+        else:
+            tx.plan_confirmation(self.name, run)
+
+    async def confirm(self, confirming: Confirming) -> Conclusion | None:
+        watch, run, store = confirming.context.watch, confirming.run, confirming.context.store
+        inquiry = await store.reading(lambda s: _inquiry(s, watch, run, runs_until(s, run)))
+        decision = await confirming.sampler.answer(inquiry)
+        if decision.hidden_by_errors:
+            failed = {case.category for case in confirming.counts.values() if case.failed}
+            only_critical = failed and failed <= watch.bars.critical
+            return outcome("left_to_critical") if only_critical else None
+        fall = decision.found if isinstance(decision.found, Fall) else None
+        why = fall and await explain(confirming, _fallen_cases(watch, fall), fall.onset_at)
+
+        def conclude(tx: WatchTransaction) -> str:
+            tx.session.memory.put(watch.name, _BACKOFF.of(run.tier), decision.backoff)
+            _apply_improvement(tx, run, decision)
+            if fall and why:
+                _report(tx, watch, run, fall, why)
+                return "confirmed"
+            if isinstance(decision.found, Dismissal):
+                _note_broken_cases(tx, watch, run, decision.found)
+                return decision.found.reason
+            return "recovered" if decision.recovered else "not_recovered"
+
+        return conclude
+
+    def on_reload(self, tx: WatchTransaction, reload: Reload) -> None:
+        watch = reload.watch
+        if reload.new_baseline:
+            tx.session.memory.forget_all(watch.name, _BACKOFF.name)
+        if not (incident := incidents.find(tx, DRIFT)):
+            return
+        falls = incident.evidence.falls
+        if reload.new_baseline and watch.baseline:
+            # A baseline accepts a fall only where it gives the fallen cases new figures.
+            if not any(_is_against(fall, watch.baselined) for fall in falls.values()):
+                rate, by = percent(watch.baseline.overall.rate), watch.baseline.approved_by
+                incidents.resolve(
+                    tx, incident, f"a new baseline stands at {rate}, approved by {by}"
+                )
+                return
+            for tier in falls:
+                tx.request_run(tier)  # the figures are also the same after a repair
+        # A fall whose recovery could never be seen is closed.
+        kept = {
+            tier: fall
+            for tier, fall in falls.items()
+            if tier not in reload.stopped_tiers
+            and comparable(fall, {i: key.digest for i, key in watch.keys_of(tier).items()})
+        }
+        for fall in (falls[tier] for tier in falls.keys() - kept.keys()):
+            exclude(tx.session, watch.name, Exclusion(fall.reported_ids, fall.onset_at, tx.now))
+        if kept:
+            incidents.update(tx, _with_falls(incident, kept))
+        else:
+            why = "the cases that fell were edited, or are no longer run"
+            incidents.resolve(tx, incident, f"{incidents.UNREPAIRED}: {why}")
+
+    def tiers_to_recheck(self, tx: WatchTransaction, incident: Incident[object]) -> Iterable[Tier]:
+        return open_falls(tx.session, tx.watch)
+
+
+def open_falls(session: Session, watch: str) -> Mapping[Tier, Fall]:
+    incident = session.incidents.open_of_kind(watch, DRIFT)
+    return incident.evidence.falls if incident else {}
+
+
+def _inquiry(session: Session, watch: Watch, run: Run, runs: list[RunCounts]) -> Inquiry[Decision]:
+    state = TierState(
+        open_falls(session, watch.name).get(run.tier),
+        session.memory.get(watch.name, _BACKOFF.of(run.tier)) or Backoff(),
+        exclusions(session, watch.name),
+    )
+    theirs = critical.failing_cases(session, watch.name)
+    baseline = {i: case for i, case in watch.baselined.items() if i not in theirs}
+    return decide(state, History.of(baseline, runs), daemon_policy(watch, run.tier))
+
+
+def _apply_improvement(tx: WatchTransaction, run: Run, decision: Decision) -> None:
+    """Cases that one tier sees repaired count as repaired in every tier, and can page again."""
+    incident = incidents.find(tx, DRIFT)
+    if not (incident and decision.improved):
+        return
+    falls = {t: fall.improved_to(decision.improved) for t, fall in incident.evidence.falls.items()}
+    if not decision.recovered:
+        better = _with_falls(incident, falls)
+        repaired = [c.case_id for c in incident.finding.cases if c not in better.finding.cases]
+        news = f"repaired: {some(repaired, 3)}; the fall is not over" if repaired else None
+        incidents.update(tx, better, news)
+        return
+    exclude(tx.session, tx.watch, decision.recovered)
+    _mark(tx, run, None)
+    falls.pop(run.tier, None)
+    for tier in falls:
+        tx.request_run(tier)  # it holds other cases, and its next slot may be a day away
+        news = f"the {run.tier} tier has recovered; the {tier} tier is being run to check the rest"
+        incidents.update(tx, _with_falls(incident, falls), news)
+    if not falls:
+        now = f"{percent(run.score.tally.rate)} ({run.score.tally}) on the {run.tier} tier"
+        others = isinstance(decision.found, Fall) or critical.failing_cases(tx.session, tx.watch)
+        state = "these cases have recovered, but others fail" if others else "back at baseline"
+        incidents.resolve(tx, incident, f"{state}, {now}")
+
+
+def _report(tx: WatchTransaction, watch: Watch, run: Run, fall: Fall, why: Explanation) -> None:
+    finding = _finding(watch, run, fall, why)
+    if finding.cases and all(case.critical for case in finding.cases):
+        critical.report(tx, run, finding.cases, fall.onset_at, finding.facts[-1], why)
+        return
+    since = tx.session.runs.recent(
+        watch.name, tier=run.tier, purpose=Purpose.WATCH, since=fall.onset_at
+    )
+    for each in since:
+        _mark(tx, each, f"{fall_in_words(fall.scopes[0])}, confirmed")
+    incident = incidents.find(tx, DRIFT)
+    known, earlier = (incident.evidence, incident.finding) if incident else (Falls(), finding)
+    others = {tier: each for tier, each in known.falls.items() if tier is not run.tier}
+    own = known.falls[run.tier].joined(fall) if run.tier in known.falls else fall
+    evidence = replace(known, falls={**others, run.tier: own})
+    if incident and is_reported(fall, others.values(), float(watch.settings.drift.tolerance)):
+        incidents.update(tx, replace(incident, evidence=evidence))
+        return
+    listed, new = ({case.case_id for case in each.cases} for each in (earlier, finding))
+    onset_at = min(finding.onset_at, earlier.onset_at)
+    finding = replace(
+        finding,
+        onset_at=onset_at,
+        cases=(*finding.cases, *(case for case in earlier.cases if case.case_id not in new)),
+    )
+    change = f"spread to {plural(len(new - listed), 'more case')}" if new - listed else "deepened"
+    news = f"the fall has {change}; {finding.headline}"
+    follow_up = tx.session.runs.get(known.follow_up_run or "")
+    if incident and follow_up and run.tier is Tier.FULL and fall.onset_at <= follow_up.started_at:
+        evidence = replace(evidence, follow_up_run=None)
+        incidents.update(
+            tx, replace(incident, finding=finding, evidence=evidence), news, whole=True
+        )
+        return
+    if run.tier is Tier.SMOKE and _needs_follow_up(watch, fall):
+        evidence = replace(evidence, follow_up_run=tx.request_run(Tier.FULL).id)
+    incidents.page(tx, DRIFT, finding, evidence, news)
+
+
+def _needs_follow_up(watch: Watch, fall: Fall) -> bool:
+    """A fall of most smoke cases probably reaches the other cases too.
+
+    The full tier is then run at once, and what it finds joins the page that on-call is already
+    reading. Left to its next slot, the same event would page a second time.
+    """
+    smoke = len(watch.keys_of(Tier.SMOKE))
+    broad = 2 * len(fall.reported_ids) > smoke
+    return broad and len(watch.keys) > smoke and Tier.FULL in watch.schedules
+
+
+def _with_falls(incident: Incident[Falls], falls: Mapping[Tier, Fall]) -> Incident[Falls]:
+    listed = {case.case_id for fall in falls.values() for case in fall.cases}
+    finding = incident.finding.only(listed)
+    return replace(incident, finding=finding, evidence=replace(incident.evidence, falls=falls))
+
+
+def _note_broken_cases(tx: WatchTransaction, watch: Watch, run: Run, found: Dismissal) -> None:
+    plain = (i for i in found.broken if watch.keys[i].case.category not in watch.bars.critical)
+    if new := unannounced(tx, "case_broke", plain):
+        title = "a case has broken, while its category stays within tolerance"
+        send_notice(tx, "case_broke", title, cases=new, command=f"show {run.id}")
+
+
+def _mark(tx: WatchTransaction, run: Run, fall: str | None) -> None:
+    """Fail a run for a fall, in place of any earlier word on it. With none, its bars decide."""
+    if not run.measured:
+        return
+    reasons = [each for each in run.reasons if each.code != "drift"]
+    if fall:
+        reasons.insert(0, Reason("drift", fall))
+    failed = any(each.fails for each in reasons)
+    marked = replace(run, verdict=Verdict.FAIL if failed else Verdict.PASS, reasons=tuple(reasons))
+    tx.session.runs.advance(marked, RunState.FINISHED)
+
+
+def _is_against(fall: Fall, baseline: Counts) -> bool:
+    same = [
+        each.baseline == (case.criteria.get(each.criterion) if each.criterion else case.tally)
+        for each in fall.reference
+        if (case := baseline.get(each.case_id)) and case.digest == each.digest
+    ]
+    return bool(same) and all(same)
+
+
+def _fallen_cases(watch: Watch, fall: Fall) -> tuple[FallenCase, ...]:
     return critical_first(
         [
             FallenCase(
@@ -46,129 +260,6 @@ def fallen_cases(watch: Watch, fall: Fall) -> tuple[FallenCase, ...]:
     )
 
 
-def report(
-    tx: WatchTransaction, watch: Watch, run: Run, fall: Fall, explanation: Explanation
-) -> None:
-    """Open the incident, or join the fall to the open one: one problem pages once."""
-    incident = tx.incident(IncidentKind.DRIFT)
-    falls = falls_of(incident)
-    known = falls.get(run.tier)
-    falls[run.tier] = known.joined(fall) if known else fall
-    finding = _finding(watch, run, falls[run.tier], explanation)
-    if incident is None:
-        tx.open(IncidentKind.DRIFT, finding, falls)
-        return
-    earlier = {case.case_id: case for case in incident.finding.cases}
-    new = [case for case in finding.cases if case.case_id not in earlier]
-    if not new and not known:
-        tx.revise(incident, falls)
-        return
-    cases = critical_first(list((earlier | {c.case_id: c for c in finding.cases}).values()))
-    onset_at = min(finding.onset_at, incident.finding.onset_at)
-    facts = tuple(_since(onset_at) if f.label == "Since" else f for f in finding.facts)
-    finding = replace(finding, cases=cases, onset_at=onset_at, facts=facts)
-    # Another tier's first sight of the same fall is no news to whoever acknowledged it.
-    if known:
-        incident = replace(incident, acknowledged_by=None)
-    change = f"spread to {plural(len(new), 'more case')}" if new else "deepened"
-    tx.update(tx.revise(incident, falls, finding), f"the fall has {change}; {finding.headline}")
-
-
-def mark(tx: WatchTransaction, run: Run, fall: str | None) -> None:
-    """Fail a run for a fall, in place of any earlier word on it. With none, its bars decide."""
-    reasons = [each for each in run.reasons if each.code != "drift"]
-    if fall:
-        reasons.insert(0, Reason("drift", fall))
-    failed = any(each.fails for each in reasons)
-    marked = replace(run, verdict=Verdict.FAIL if failed else Verdict.PASS, reasons=tuple(reasons))
-    tx.session.runs.advance(marked, RunState.FINISHED)
-
-
-def look_for_recovery(
-    tx: WatchTransaction, watch: Watch, run: Run, fall: Fall, runs: list[RunCounts]
-) -> None:
-    if tx.is_asking(run.tier, RECOVERY):
-        return
-    if case_ids := screen_recovery(fall, _since_onset(fall, runs), daemon_policy(watch, run.tier)):
-        tx.ask(run, RECOVERY, case_ids)
-
-
-async def confirm_it_is_over(inquest: Inquest) -> Settle | None:
-    watch, run = inquest.context.watch, inquest.run
-    plan = inquest.plan(inquest.question(tuple[str, ...]), FRESH_ATTEMPTS)
-    if not plan:
-        return outcome("cases_changed")
-    fresh = await inquest.sampler.extra(plan)
-
-    def settle(tx: WatchTransaction) -> str:
-        incident = tx.incident(IncidentKind.DRIFT)
-        falls = falls_of(incident)
-        fall = falls.pop(run.tier, None)
-        if incident is None or fall is None:
-            return "already_resolved"
-        runs = _since_onset(fall, runs_until(tx.session, run))
-        if not confirm_recovery(fall, runs, fresh, daemon_policy(watch, run.tier)):
-            return "not_recovered"
-        mark(tx, run, None)
-        if not falls:
-            now = f"{percent(run.rate)} ({run.score.tally}) on the {run.tier} tier"
-            tx.resolve(incident, f"back at baseline, {now}")
-        for tier in falls:
-            # It holds other cases, and its next slot may be a day of reminders away.
-            tx.request_run(tier)
-            news = (
-                f"the {run.tier} tier has recovered; the {tier} tier is being run to check the rest"
-            )
-            tx.update(tx.revise(incident, falls), news, whole=False)
-        return "recovered"
-
-    return settle
-
-
-def follow_approval(tx: WatchTransaction, watch: Watch, baseline: Baseline) -> None:
-    """A baseline accepts a fall only where it gives the fallen cases new figures."""
-    if not (incident := tx.incident(IncidentKind.DRIFT)):
-        return
-    falls = falls_of(incident)
-    if any(_is_against(fall, watch.baselined) for fall in falls.values()):
-        for tier in falls:
-            tx.request_run(tier)  # the figures are also the same after a repair
-    else:
-        approval = f"{percent(baseline.overall.rate)}, approved by {baseline.approved_by}"
-        tx.resolve(incident, f"a new baseline stands at {approval}")
-
-
-def _is_against(fall: Fall, baseline: Counts) -> bool:
-    same = [
-        each.baseline == (case.criteria.get(each.criterion) if each.criterion else case.tally)
-        for each in fall.reference
-        if (case := baseline.get(each.case_id)) and case.digest == each.digest
-    ]
-    return bool(same) and all(same)
-
-
-def drop_unwatched(tx: WatchTransaction, watch: Watch, stopped: Collection[Tier]) -> None:
-    """Let go of falls whose recovery could never be seen."""
-    if not (incident := tx.incident(IncidentKind.DRIFT)):
-        return
-    falls = {
-        tier: fall
-        for tier, fall in falls_of(incident).items()
-        if tier not in stopped
-        and comparable(fall, {i: key.digest for i, key in watch.keys_of(tier).items()})
-    }
-    if falls:
-        tx.revise(incident, falls)
-    else:
-        tx.resolve(
-            incident, "closed unrepaired: the cases that fell were edited, or are no longer run"
-        )
-
-
-def _since_onset(fall: Fall, runs: list[RunCounts]) -> list[RunCounts]:
-    return [run for run in runs if run.at >= fall.onset_at]
-
-
 def _finding(watch: Watch, run: Run, fall: Fall, explanation: Explanation) -> Finding:
     widest, *others = fall.scopes
     groups = [s for s in others if s.kind is not ScopeKind.CASE and s.now != widest.now]
@@ -178,7 +269,7 @@ def _finding(watch: Watch, run: Run, fall: Fall, explanation: Explanation) -> Fi
         Fact(
             "Baseline → now", f"{rate_change(widest.baseline, widest.now)} on the {run.tier} tier"
         ),
-        _since(fall.onset_at),
+        Fact("Since", moment(fall.onset_at)),
         explanation.fact,
         Fact("Confirmed", f"these cases failed {fresh.failed:,} of {fresh.total:,} fresh attempts"),
     ]
@@ -189,12 +280,8 @@ def _finding(watch: Watch, run: Run, fall: Fall, explanation: Explanation) -> Fi
         fall_in_words(widest),
         fall.onset_at,
         tuple(facts),
-        fallen_cases(watch, fall),
+        _fallen_cases(watch, fall),
         explanation.samples,
         explanation.cause,
         run.id,
     )
-
-
-def _since(onset_at: datetime) -> Fact:
-    return Fact("Since", moment(onset_at))

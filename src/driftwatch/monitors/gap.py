@@ -1,211 +1,193 @@
 """`gap` incidents: the tuned set has pulled away from the sealed holdout."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import replace
 
+from driftwatch.alerting import incidents
+from driftwatch.alerting.notices import send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.config.holdout import OpenHoldout
 from driftwatch.config.watch import Watch
 from driftwatch.decide import gap
-from driftwatch.grading.grader import AnswerKey
+from driftwatch.decide.inquiry import Inquiry, result_without_attempts
 from driftwatch.measuring.runs import why_no_verdict
-from driftwatch.monitors.base import Inquest, Settle, outcome
+from driftwatch.monitors.base import Conclusion, Confirming, Monitor, Reload, RunResult, outcome
+from driftwatch.monitors.drift import open_falls
 from driftwatch.records.baselines import GapReference
 from driftwatch.records.cases import Tier
-from driftwatch.records.codec import from_json
-from driftwatch.records.counts import (
-    CaseCounts,
-    Counts,
-    RunCounts,
-    Tally,
-    by_category,
-    rate_change,
-    total,
-)
-from driftwatch.records.faults import UserError
+from driftwatch.records.counts import Counts, RunCounts, by_category, comparable, rate_change, total
 from driftwatch.records.incidents import Finding, Incident, IncidentKind
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Run
 from driftwatch.records.text import moment, percent, some
 from driftwatch.state import references
 from driftwatch.state.context import daemon_policy
-from driftwatch.store.memory import Key
+from driftwatch.state.gap import GAP, latest_gap, update_gauge
 from driftwatch.store.session import Session
 
-REFERENCE, WIDENED, NARROWED = "gap_reference", "gap", "gap_recovery"
+GAP_INCIDENT = IncidentKind("gap", gap.Gap)
 
-_UNWATCHED = "closed unrepaired: the cases that were compared were edited, or are no longer run"
+_UNWATCHED = f"{incidents.UNREPAIRED}: the compared cases were edited, or are no longer run"
 _ADVICE = (
     "Promote some sealed cases and study them, refresh stale cases from production, "
     "record a baseline, then seal new cases."
 )
 
 
-@dataclass(frozen=True, slots=True)
-class GapNow:
-    """The latest measurement, for gauges and status."""
+class GapReferenceMonitor(Monitor):
+    """Measures a sealed batch for the first time, with the tuned set of the same moment."""
 
-    gap: float
-    reference_gap: float
-    tuned: Tally
-    holdout: Tally
-    holdout_reference: Tally
+    name = "gap_reference"
+    latest_run_only = True
+
+    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
+        holdout = result.holdout if result.run.measured else None
+        if holdout and references.unreferenced(tx.session, result.watch, holdout):
+            tx.plan_confirmation(self.name, result.run, suspicion=False)
+
+    async def confirm(self, confirming: Confirming) -> Conclusion | None:
+        watch, sampler = confirming.context.watch, confirming.sampler
+        holdout, repeats = sampler.holdout, references.REFERENCE_REPEATS
+        assert holdout
+        store = confirming.context.store
+        if not (
+            lacking := await store.reading(lambda s: references.unreferenced(s, watch, holdout))
+        ):
+            return outcome("already_measured")
+        sealed = await sampler.measure(dict.fromkeys(lacking, repeats), extra=True)
+        tuned = await sampler.measure(dict.fromkeys(watch.keys, repeats), extra=True)
+        if why_no_verdict(sealed) or why_no_verdict(tuned):
+            return None
+
+        def conclude(tx: WatchTransaction) -> str:
+            references.add_references(
+                tx.session, watch, holdout, sealed.counts, tuned.counts, tx.now
+            )
+            update_gauge(tx.session, watch.name)
+            return "measured"
+
+        return conclude
 
 
-GAP: Key[GapNow] = Key("gap", GapNow)
+class GapMonitor(Monitor):
+    name = "gap"
+    incident_kind = GAP_INCIDENT
+    latest_run_only = True
+
+    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
+        watch, run, holdout = result.watch, result.run, result.holdout
+        if run.tier is not Tier.SMOKE and watch.has_cases(Tier.HOLDOUT):
+            update_gauge(tx.session, watch.name)
+        if not (holdout and run.measured):
+            return
+        size = len(holdout.keys)
+        if size < gap.FEWEST_HOLDOUT_CASES and unannounced(tx, "small_holdout", ["size"]):
+            title = f"the holdout has only {size} cases, so only a wide gap would show"
+            send_notice(tx, "small_holdout", title, command="simulate")
+        incident = incidents.find(tx, GAP_INCIDENT)
+        if incident and not _shares(incident.evidence.holdout, holdout.digests):
+            incidents.resolve(tx, incident, _UNWATCHED)
+        if not result_without_attempts(_inquiry(tx.session, watch, run, holdout)):
+            tx.plan_confirmation(self.name, run)
+
+    async def confirm(self, confirming: Confirming) -> Conclusion | None:
+        watch, run, holdout = confirming.context.watch, confirming.run, confirming.sampler.holdout
+        assert holdout
+        inquiry = await confirming.context.store.reading(lambda s: _inquiry(s, watch, run, holdout))
+        decision = await confirming.sampler.answer(inquiry)
+        if decision.hidden_by_errors:
+            return None
+
+        def conclude(tx: WatchTransaction) -> str:
+            if decision.narrowed and (incident := incidents.find(tx, GAP_INCIDENT)):
+                resolution = f"the gap has narrowed; the holdout is at {percent(run.rate)}"
+                incidents.resolve(tx, incident, resolution)
+            if not (found := decision.widened):
+                return "recovered" if decision.narrowed else "not_reproduced"
+            finding = _finding(run, found, _usable(tx.session, watch, holdout), confirming.counts)
+            if incident := incidents.find(tx, GAP_INCIDENT):
+                finding = replace(finding, onset_at=incident.finding.onset_at)
+            incidents.page(tx, GAP_INCIDENT, finding, found)
+            return "confirmed"
+
+        return conclude
+
+    def on_reload(self, tx: WatchTransaction, reload: Reload) -> None:
+        watch, incident = reload.watch, incidents.find(tx, GAP_INCIDENT)
+        stopped = Tier.HOLDOUT in reload.stopped_tiers
+        if incident and (stopped or not _shares(incident.evidence.tuned, watch.digests)):
+            incidents.resolve(tx, incident, _UNWATCHED)
+        if watch.has_cases(Tier.HOLDOUT):
+            update_gauge(tx.session, watch.name)
+        else:
+            tx.session.memory.put(watch.name, GAP, None)
 
 
-def review(tx: WatchTransaction, watch: Watch, run: Run, holdout: OpenHoldout) -> None:
-    """Look at a holdout run that has a verdict."""
-    session, policy = tx.session, daemon_policy(watch, Tier.HOLDOUT)
-    known = references.known_references(session, watch)
-    if references.unreferenced(known, watch, holdout) and not tx.is_asking(run.tier, REFERENCE):
-        tx.ask(run, REFERENCE, None)
-    if len(holdout.keys) < gap.FEWEST_HOLDOUT_CASES and tx.news("small_holdout", ["size"]):
-        title = f"the holdout has only {len(holdout.keys)} cases, so only a wide gap would show"
-        tx.notice("small_holdout", title, command="simulate")
-    usable = references.usable(known, watch, holdout.digests)
-    sealed = session.runs.history(watch.name, Tier.HOLDOUT, gap.GAP_RUNS)
+def accept(tx: WatchTransaction, incident: Incident[gap.Gap], by: str, reason: str) -> None:
+    """Make the gap, as it was last measured, the reference of its batches."""
+    found, (latest, current) = incident.evidence, latest_gap(tx.session, tx.watch)
+    # The confirmation has more attempts than a run, so it is used unless a later run differs.
+    if latest and (latest.batches, latest.gap) != (found.batches, found.gap):
+        tiers = (tx.session.runs.latest(tx.watch, tier) for tier in (Tier.FULL, Tier.HOLDOUT))
+        confirmed_in = tx.session.runs.get(incident.finding.run_id or "")
+        if confirmed_in and any(run and run.started_at > confirmed_in.started_at for run in tiers):
+            found = latest
+    stored = {each.batch: each for each in references.stored_references(tx.session, tx.watch)}
+    stored |= {each.batch: each for each in current}
+    accepted = [
+        replace(each, recorded=tx.now.replace(microsecond=0), accepted_by=by, reason=reason)
+        for each in gap.moved_to([stored[batch] for batch in found.batches], found)
+    ]
+    references.keep_references(tx.session, tx.watch, accepted)
+    update_gauge(tx.session, tx.watch)
+    points = f"{found.gap * 100:.1f} points"
+    incidents.resolve(tx, incident, f"the wider gap was accepted by {by} at {points}: {reason}")
+
+
+def _inquiry(
+    session: Session, watch: Watch, run: Run, holdout: OpenHoldout
+) -> Inquiry[gap.GapDecision]:
+    usable = _usable(session, watch, holdout)
+    sealed = session.runs.history(watch.name, Tier.HOLDOUT, gap.GAP_RUNS, until_run=run.id)
     tuned = session.runs.history(watch.name, Tier.FULL, gap.GAP_RUNS) or [
         RunCounts("", run.started_at, each.tuned) for each in usable[-1:]
     ]
-    incident = tx.incident(IncidentKind.GAP)
-    if incident and not _shares(_gap_of(incident).holdout, holdout.keys):
-        tx.resolve(incident, _UNWATCHED)
-        incident = None
-    if incident:
-        kind = NARROWED
-        suspicion = gap.screen_gap_recovery(usable, _gap_of(incident), tuned, sealed, policy)
-    else:
-        kind, suspicion = WIDENED, gap.screen_gap(usable, tuned, sealed, policy)
-    if suspicion and not tx.is_asking(run.tier, kind):
-        tx.ask(run, kind, suspicion)
+    during_fall = []
+    if fall := open_falls(session, watch.name).get(Tier.FULL):
+        fallen = session.runs.counts(fall.run_id)
+        during_fall = [
+            replace(each, tuned=fallen, holdout=comparable(first.cases, each.holdout))
+            for first in [earlier for earlier in sealed[:-1] if earlier.at > fall.onset_at][:1]
+            for each in usable
+        ]
+    incident = session.incidents.open_of_kind(watch.name, GAP_INCIDENT)
+    return gap.decide_gap(
+        incident.evidence if incident else None,
+        usable,
+        [_unchanged(each, watch.digests) for each in tuned],
+        [_unchanged(each, holdout.digests) for each in sealed],
+        daemon_policy(watch, Tier.HOLDOUT),
+        during_fall,
+    )
 
 
-def drop_unwatched(tx: WatchTransaction, watch: Watch, stopped: Collection[Tier]) -> None:
-    """Let go of a gap that could never be seen to narrow."""
-    incident = tx.incident(IncidentKind.GAP)
-    if incident and (Tier.HOLDOUT in stopped or not _shares(_gap_of(incident).tuned, watch.keys)):
-        tx.resolve(incident, _UNWATCHED)
+def _usable(session: Session, watch: Watch, holdout: OpenHoldout) -> list[GapReference]:
+    known = references.known_references(session, watch)
+    return references.usable(known, watch.digests, holdout.digests)
 
 
-def measure_now(session: Session, watch: Watch) -> None:
-    """Bring the gauge up to date with the latest full and holdout runs."""
-    latest = [session.runs.history(watch.name, tier, 1) for tier in (Tier.FULL, Tier.HOLDOUT)]
-    found = None
-    if all(latest) and watch.has_cases(Tier.HOLDOUT):
-        tuned, sealed = (runs[0].cases for runs in latest)
-        found = gap.measure(_usable(session, watch, sealed), tuned, sealed)
-    now = None
-    if found:
-        now = GapNow(
-            found.gap, found.reference_gap, found.tuned_now, found.holdout_now, found.holdout_then
-        )
-    session.memory.put(watch.name, GAP, now)
+def _unchanged(run: RunCounts, digests: Mapping[str, str]) -> RunCounts:
+    return replace(run, cases={i: c for i, c in run.cases.items() if digests.get(i) == c.digest})
 
 
-async def take_references(inquest: Inquest) -> Settle | None:
-    """Measure a batch for the first time, with the tuned set of the same moment."""
-    watch, sampler, holdout = inquest.context.watch, inquest.sampler, inquest.sampler.holdout
-    known = await inquest.context.store.reading(lambda s: references.known_references(s, watch))
-    if not holdout or not (lacking := references.unreferenced(known, watch, holdout)):
-        return outcome("already_measured")
-    repeats = references.REFERENCE_REPEATS
-    sealed = await sampler.measure(dict.fromkeys(lacking, repeats), extra=True)
-    tuned = await sampler.measure(dict.fromkeys(watch.keys, repeats), extra=True)
-    if why_no_verdict(sealed) or why_no_verdict(tuned):
-        return None
-
-    def settle(tx: WatchTransaction) -> str:
-        references.add_references(tx.session, watch, holdout, sealed.counts, tuned.counts, tx.now)
-        measure_now(tx.session, watch)
-        return "measured"
-
-    return settle
+def _shares(tallies: gap.Tallies, digests: Mapping[str, str]) -> bool:
+    return any(digests.get(case_id) == seen.digest for case_id, seen in tallies.items())
 
 
-async def confirm_change(inquest: Inquest) -> Settle | None:
-    """Try both sets afresh, where the gap seems to have widened, or an open one narrowed."""
-    watch, run, sampler = inquest.context.watch, inquest.run, inquest.sampler
-    suspicion = inquest.question(gap.GapSuspicion)
-    sealed_plan = inquest.plan(suspicion.holdout_ids, suspicion.attempts)
-    tuned_plan = {i: suspicion.attempts for i in suspicion.tuned_ids if i in watch.keys}
-    if not sealed_plan or not tuned_plan:
-        return outcome("cases_changed")
-    sealed = await sampler.measure(sealed_plan, extra=True)
-    tuned = await sampler.measure(tuned_plan, extra=True)
-    if why_no_verdict(sealed) or why_no_verdict(tuned):
-        return None
-
-    def settle(tx: WatchTransaction) -> str:
-        usable = _usable(tx.session, watch, inquest.counts)
-        fresh = (suspicion, tuned.counts, sealed.counts, daemon_policy(watch, Tier.HOLDOUT))
-        incident = tx.incident(IncidentKind.GAP)
-        if inquest.confirmation.kind == NARROWED:
-            if incident and gap.confirm_gap_recovery(usable, _gap_of(incident), *fresh):
-                tx.resolve(incident, f"the gap has narrowed; the holdout is at {percent(run.rate)}")
-                return "recovered"
-            return "not_recovered"
-        if not incident and (found := gap.confirm_gap(usable, *fresh)):
-            tx.open(IncidentKind.GAP, _finding(run, found, usable, sealed.counts), found)
-            return "confirmed"
-        return "not_reproduced"
-
-    return settle
-
-
-def accept(tx: WatchTransaction, incident: Incident, by: str, reason: str) -> None:
-    """Make the wider gap the reference of its batches, on a person's word."""
-    if incident.kind is not IncidentKind.GAP:
-        raise UserError(
-            f"incident {incident.id} is of kind {incident.kind}; only a gap is accepted. "
-            "A fall is accepted by approving a new baseline."
-        )
-    found = _gap_of(incident)
-    known = {each.batch: each for each in references.stored_references(tx.session, tx.watch)}
-    at = tx.now.replace(microsecond=0)
-    accepted = [
-        GapReference(
-            batch,
-            at,
-            _as_counts(found.holdout, known[batch].holdout),
-            _as_counts(found.tuned, known[batch].tuned),
-            by,
-            reason,
-        )
-        for batch in found.batches
-    ]
-    references.keep_references(tx.session, tx.watch, accepted)
-    now = GapNow(found.gap, found.gap, found.tuned_now, found.holdout_now, found.holdout_now)
-    tx.session.memory.put(tx.watch, GAP, now)
-    tx.resolve(incident, f"the wider gap was accepted by {by}: {reason}")
-
-
-def _shares(tallies: gap.Tallies, keys: Mapping[str, AnswerKey]) -> bool:
-    return any(i in keys and keys[i].digest == seen.digest for i, seen in tallies.items())
-
-
-def _as_counts(tallies: gap.Tallies, cases: Counts) -> Counts:
-    return {
-        case_id: CaseCounts(seen.digest, cases[case_id].category, *seen.tally)
-        for case_id, seen in tallies.items()
-        if case_id in cases
-    }
-
-
-def _usable(session: Session, watch: Watch, sealed: Counts) -> list[GapReference]:
-    digests = {case_id: case.digest for case_id, case in sealed.items()}
-    return references.usable(references.known_references(session, watch), watch, digests)
-
-
-def _gap_of(incident: Incident) -> gap.Gap:
-    return from_json(gap.Gap, incident.evidence)
-
-
-def _finding(run: Run, found: gap.Gap, usable: list[GapReference], fresh: Counts) -> Finding:
+def _finding(run: Run, found: gap.Gap, usable: list[GapReference], sealed: Counts) -> Finding:
     compared = [each for each in usable if each.batch in found.batches]
-    then = by_category({i: c for each in compared for i, c in each.holdout.items() if i in fresh})
-    now = {name: total(cases) for name, cases in by_category(fresh).items()}
+    then = by_category({i: c for each in compared for i, c in each.holdout.items() if i in sealed})
+    now = {name: total(cases) for name, cases in by_category(sealed).items()}
     drops = {n: (total(then[n]).rate or 0) - (now[n].rate or 0) for n in then if n in now}
     worst = [name for name in sorted(drops, key=lambda name: -drops[name]) if drops[name] > 0]
     facts = [

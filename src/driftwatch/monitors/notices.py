@@ -1,26 +1,27 @@
-"""Notices: each informs once for each change, and pages no one."""
+"""Changes that are worth a notice and no page."""
 
 from dataclasses import dataclass
 from datetime import timedelta
 from statistics import fmean
 
+from driftwatch.alerting.notices import RECORD, send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.config.watch import Watch
 from driftwatch.decide import changes
 from driftwatch.decide.bars import missed_bars
 from driftwatch.decide.cause import new_models
 from driftwatch.measuring.spending import budget_day
+from driftwatch.monitors.base import Monitor, Reload, RunResult
+from driftwatch.monitors.drift import open_falls
 from driftwatch.records.calls import Identity
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Counts, RunCounts
 from driftwatch.records.digests import digest_of
-from driftwatch.records.incidents import IncidentKind
+from driftwatch.records.incidents import Confirmation
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Reason, Run
 from driftwatch.records.text import percent, plural
 from driftwatch.store.memory import Key
-
-RECORD = "baseline record --approved-by NAME --reason TEXT"
 
 # Each by name: how it is measured, the least shift that counts, and how it is written.
 _LEVELS = {
@@ -48,7 +49,37 @@ SERVED: Key[Served] = Key("served", Served)
 _COVERAGE: Key[str] = Key("coverage_told", str)
 
 
-def models_changed(tx: WatchTransaction, watch: Watch, run: Run) -> None:
+class NoticeMonitor(Monitor):
+    name = "notices"
+
+    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
+        watch, run = result.watch, result.run
+        _budget_reached(tx, result.stopped)
+        _price_unknown(tx, watch, run)
+        _models_changed(tx, watch, run)
+        # An incident says more, so these wait while one is open or may be about to.
+        checking = any(each.tier is run.tier for each in tx.session.confirmations.pending(tx.watch))
+        quiet = not (checking or open_falls(tx.session, tx.watch))
+        if quiet and run.measured and run.tier is not Tier.HOLDOUT:
+            _rates(tx, watch, run, result.counts, result.history)
+            _levels(tx, run)
+
+    def after_confirmation(
+        self, tx: WatchTransaction, confirmation: Confirmation, stopped: Reason | None
+    ) -> None:
+        _budget_reached(tx, stopped)
+
+    def on_reload(self, tx: WatchTransaction, reload: Reload) -> None:
+        for key in (SERVED, USUAL) if reload.new_baseline else ():
+            tx.session.memory.forget_all(tx.watch, key.name)
+        for tier in reload.stopped_tiers:
+            why = "its schedule is off" if reload.watch.has_cases(tier) else "it has no cases"
+            title = f"the {tier} tier no longer runs: {why}"
+            send_notice(tx, "tier_stopped", title, command="validate")
+        _coverage(tx, reload.watch)
+
+
+def _models_changed(tx: WatchTransaction, watch: Watch, run: Run) -> None:
     baseline = watch.baseline
     for role, approved, now in (
         ("target", baseline.target if baseline else None, run.target),
@@ -62,7 +93,7 @@ def models_changed(tx: WatchTransaction, watch: Watch, run: Run) -> None:
         if new:
             facts = [Fact("Asked for", now.requested or "no name"), Fact("Seen in run", run.id)]
             title = f"the {role}'s served model changed: {served.last} → {', '.join(new)}"
-            tx.notice("model_changed", title, facts, command="status")
+            send_notice(tx, "model_changed", title, facts, command="status")
 
 
 def _first(approved: Identity | None, now: Identity) -> Served:
@@ -70,30 +101,23 @@ def _first(approved: Identity | None, now: Identity) -> Served:
     return Served(known.served, known.name)
 
 
-def budget_reached(tx: WatchTransaction, watch: Watch, stopped: Reason | None) -> None:
-    day = budget_day(watch.settings, tx.now)
-    if stopped and stopped.code == "budget" and tx.news("budget", [day]):
-        until = f"midnight, {watch.settings.schedule.timezone}, unless `budget` is raised"
-        tx.notice("budget", stopped.message, [Fact("Nothing is measured until", until)])
+def _budget_reached(tx: WatchTransaction, stopped: Reason | None) -> None:
+    day = budget_day(tx.settings, tx.now)
+    if stopped and stopped.code == "budget" and unannounced(tx, "budget", [day]):
+        until = f"midnight, {tx.settings.schedule.timezone}, unless `budget` is raised"
+        send_notice(tx, "budget", stopped.message, [Fact("Nothing is measured until", until)])
 
 
-def price_unknown(tx: WatchTransaction, watch: Watch, run: Run) -> None:
+def _price_unknown(tx: WatchTransaction, watch: Watch, run: Run) -> None:
     unpriced = run.measured and (
         run.usage.cost_usd is None or (run.judge and run.judge_usage.cost_usd is None)
     )
-    if watch.settings.budget.usd_per_day and unpriced and tx.news("no_price", ["cost"]):
+    if watch.settings.budget.usd_per_day and unpriced and unannounced(tx, "no_price", ["cost"]):
         remedy = Fact("To mend it", "set `price` on the target and judge, or use `calls_per_day`")
-        tx.notice("no_price", "`usd_per_day` cannot be kept to: a price is unknown", [remedy])
+        send_notice(tx, "no_price", "`usd_per_day` cannot be kept to: a price is unknown", [remedy])
 
 
-def tiers_stopped(tx: WatchTransaction, watch: Watch, tiers: list[Tier]) -> None:
-    for tier in tiers:
-        why = "its schedule is off" if watch.has_cases(tier) else "it has no cases"
-        title = f"the {tier} tier no longer runs: {why}"
-        tx.notice("tier_stopped", title, command="validate")
-
-
-def coverage(tx: WatchTransaction, watch: Watch) -> None:
+def _coverage(tx: WatchTransaction, watch: Watch) -> None:
     """Say once what silence does not cover."""
     unbaselined, edited = watch.unbaselined, watch.rubric_edited_in_place
     state = digest_of([sorted(unbaselined), edited])
@@ -105,38 +129,33 @@ def coverage(tx: WatchTransaction, watch: Watch) -> None:
         facts.append(Fact("Rubric", "it was edited with no new `version`"))
     if not watch.baseline:
         facts = [Fact("So", "runs are measured, but no fall would page")]
-        tx.notice("no_baseline", "there is no baseline", facts, command=RECORD)
+        send_notice(tx, "no_baseline", "there is no baseline", facts, command=RECORD)
     elif unbaselined:
         title = f"{len(unbaselined):,} of {plural(len(watch.keys), 'case')} are not baselined"
-        tx.notice("not_baselined", title, facts, unbaselined, f"{RECORD} --only-new")
+        send_notice(tx, "not_baselined", title, facts, unbaselined, f"{RECORD} --only-new")
 
 
-def review(
+def _rates(
     tx: WatchTransaction, watch: Watch, run: Run, counts: Counts, runs: list[RunCounts]
 ) -> None:
-    """Look at a tuned tier's run that has a verdict. An incident says more, so it goes first."""
-    pending = tx.session.confirmations.pending(watch.name)
-    if tx.incident(IncidentKind.DRIFT) or any(each.tier is run.tier for each in pending):
-        return
     missed = {bar.subject: bar for bar in missed_bars(watch.bars, counts) if not bar.critical}
-    if new := tx.news("bar_missed", missed):
+    if new := unannounced(tx, "bar_missed", missed):
         title = f"a bar is missed on the {run.tier} tier, with no confirmed fall"
-        tx.notice("bar_missed", title, (), [str(missed[n]) for n in new], f"show {run.id}")
+        send_notice(tx, "bar_missed", title, (), [str(missed[n]) for n in new], f"show {run.id}")
 
     # A case that was unsteady in the baseline was approved so.
     approved = {i for i, case in watch.baselined.items() if case.passed and case.failed}
     flaky = (case_id for case_id in changes.flaky_cases(runs) if case_id not in approved)
-    if new := tx.news("flaky", flaky, pause=timedelta(days=1)):
+    if new := unannounced(tx, "flaky", flaky, pause=timedelta(days=1)):
         title = f"{plural(len(new), 'case')} both passed and failed in most of the last ten runs"
-        tx.notice("flaky", title, cases=new, command="cases lint")
+        send_notice(tx, "flaky", title, cases=new, command="cases lint")
 
     gain = changes.rise(watch.baselined, runs, float(watch.settings.drift.tolerance))
-    if gain and tx.news("rise", ["rise"]):
+    if gain and unannounced(tx, "rise", ["rise"]):
         title = (
             f"the {run.tier} tier is {gain * 100:.1f} points over baseline, at {percent(run.rate)}"
         )
-        tx.notice("rise", title, [Fact("So", "a fall back would not page")], command=RECORD)
-    _levels(tx, run)
+        send_notice(tx, "rise", title, [Fact("So", "a fall back would not page")], command=RECORD)
 
 
 def _levels(tx: WatchTransaction, run: Run) -> None:
@@ -152,8 +171,10 @@ def _levels(tx: WatchTransaction, run: Run) -> None:
                 levels[name] = fmean(values)
         elif (now := changes.shifted(levels[name], alike, measure, least)) is not None:
             code = name.replace(" ", "_")
-            if tx.news(code, ["up" if now > levels[name] else "down"]):
+            if unannounced(tx, code, ["up" if now > levels[name] else "down"]):
                 change = f"{form.format(levels[name], now)} a reply"
-                tx.notice(code, f"{name} moved on the {run.tier} tier: {change}", command="runs")
+                send_notice(
+                    tx, code, f"{name} moved on the {run.tier} tier: {change}", command="runs"
+                )
             levels[name] = now
     tx.session.memory.put(run.watch, USUAL.of(run.tier), Usual(run.cases_digest, levels))

@@ -1,13 +1,9 @@
-"""The daemon's part: raising the flag, and grading the stored labels again by itself.
+"""Raising the recalibration flag, and having the judge grade the stored labels again."""
 
-A recheck is a pending confirmation, so one process at a time makes it, under a lease, and the
-watch's lock is not held while the judge is called.
-"""
-
-from collections.abc import Callable
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
+from driftwatch.alerting.notices import RECORD, forget_notice, send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.calibration import flag, labelling, verdicts
 from driftwatch.calibration.report import report_of
@@ -20,69 +16,122 @@ from driftwatch.calibration.state import (
     TARGET_MODEL,
     CalibrationState,
 )
-from driftwatch.calibration.verdicts import DAEMON, REPORT, Grading
+from driftwatch.calibration.verdicts import DAEMON, REPORT, UNFINISHED, Verdicts
 from driftwatch.config.watch import Watch
 from driftwatch.decide.cause import new_models
-from driftwatch.monitors.base import Settle, outcome
-from driftwatch.monitors.notices import RECORD
+from driftwatch.measuring.sampler import LEASE
+from driftwatch.monitors.base import NO_VERDICT, Conclusion, Monitor, Reload, RunResult, outcome
 from driftwatch.records.calls import Identity
-from driftwatch.records.cases import Tier
 from driftwatch.records.faults import UserError
 from driftwatch.records.incidents import Cause, Confirmation
 from driftwatch.records.messages import Fact
-from driftwatch.records.runs import Run
 from driftwatch.records.text import excerpt, percent
 from driftwatch.state.context import Context
 from driftwatch.store.session import Session
 from driftwatch.suites.labels import Labels
 
-RECHECK = "recheck"
-
 _FIRST_RETRY, _LAST_RETRY = timedelta(minutes=5), timedelta(days=1)
 _FAILURES_TO_TELL = 3
 
 
-def adopt(tx: WatchTransaction, watch: Watch, approved_anew: bool) -> None:
-    labels = Labels()
-    if watch.judge:
+class RecalibrationMonitor(Monitor):
+    name = "recalibration"
+
+    def on_reload(self, tx: WatchTransaction, reload: Reload) -> None:
+        watch, labels = reload.watch, Labels()
+        if watch.judge:
+            try:
+                labelling.release(tx.session, watch)
+                labels = labelling.load(tx.session, watch)
+                forget_notice(tx, "labels_unreadable")
+            except UserError as error:
+                if unannounced(tx, "labels_unreadable", ["file"]):
+                    title = "the labels file cannot be read, so the judge is not rechecked"
+                    lines = str(error).splitlines()
+                    send_notice(tx, "labels_unreadable", title, (), lines, "calibrate report")
+            tx.session.memory.put(watch.name, labelling.NEWS, True)
+        before = tx.session.memory.get(watch.name, CALIBRATION)
+        if before is None or (reload.new_baseline and not watch.judge):
+            before = flag.first(watch, labels, tx.now)
+        after = flag.aged(flag.configured(before, watch, labels, tx.now), watch, tx.now)
+        _move(tx, watch, before, replace(after, retry_at=None))
+
+    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
+        watch, run = result.watch, result.run
+        if before := tx.session.memory.get(watch.name, CALIBRATION):
+            after = flag.served(before, "target", run.target, tx.now)
+            _move(tx, watch, before, flag.served(after, "judge", run.judge, tx.now))
+
+    def on_tick(self, tx: WatchTransaction, watch: Watch, since: datetime) -> None:
+        before = tx.session.memory.get(watch.name, CALIBRATION)
+        if not (before and watch.judge):
+            return
+        after = flag.aged(before, watch, tx.now)
+        if found := before.measured:
+            weekly = watch.settings.schedule.of("recheck")
+            blamed = any(
+                each.finding.cause is Cause.JUDGE and each.opened_at > found.at
+                for each in tx.session.incidents.open(watch.name)
+            )
+            if not _is_stale(after) and (
+                blamed or (weekly and weekly.next_after(found.at) <= tx.now)
+            ):
+                after = replace(after, stale_before=tx.now)
+        _move(tx, watch, before, after)
+
+    async def work(self, context: Context, confirmation: Confirmation) -> Conclusion:
+        """Grade the items whose verdicts are missing or out of date."""
+        watch, store = context.watch, context.store
+        if not watch.judge:
+            return outcome("no_judge")
         try:
-            labelling.release(tx.session, watch)
-            labels = labelling.load(tx.session, watch)
-            tx.forget("labels_unreadable")
+            labels = await store.reading(lambda session: labelling.load(session, watch))
         except UserError as error:
-            if tx.news("labels_unreadable", ["file"]):
-                title = "the labels file cannot be read, so the judge is not rechecked"
-                lines = str(error).splitlines()
-                tx.notice("labels_unreadable", title, (), lines, "calibrate report")
-        tx.session.memory.put(watch.name, labelling.NEWS, True)
-    before = tx.session.memory.get(watch.name, CALIBRATION)
-    if before is None or (approved_anew and not watch.judge):
-        before = flag.first(watch, labels, tx.now)
-    after = flag.aged(flag.configured(before, watch, labels, tx.now), watch, tx.now)
-    _move(tx, watch, before, replace(after, retry_at=None))
-
-
-def review(tx: WatchTransaction, watch: Watch, run: Run) -> None:
-    """Look at which models served a finished run."""
-    if before := tx.session.memory.get(watch.name, CALIBRATION):
-        after = flag.served(before, "target", run.target, tx.now)
-        _move(tx, watch, before, flag.served(after, "judge", run.judge, tx.now))
-
-
-def check_the_time(tx: WatchTransaction, watch: Watch) -> None:
-    before = tx.session.memory.get(watch.name, CALIBRATION)
-    if not (before and watch.judge):
-        return
-    after = flag.aged(before, watch, tx.now)
-    if found := before.measured:
-        weekly = watch.settings.schedule.of("recheck")
-        blamed = any(
-            each.finding.cause is Cause.JUDGE and each.opened_at > found.at
-            for each in tx.session.incidents.open(watch.name)
+            problem = str(error)
+            return lambda tx: _failed(tx, watch, problem)
+        state, earlier = await store.reading(
+            lambda s: (
+                s.memory.get(watch.name, CALIBRATION),
+                verdicts.latest(s, watch, (DAEMON, REPORT, UNFINISHED)),
+            )
         )
-        if not _is_stale(after) and (blamed or (weekly and weekly.next_after(found.at) <= tx.now)):
-            after = replace(after, stale_before=tx.now)
-    _move(tx, watch, before, after)
+        if earlier and state and state.stale_before and earlier.at < state.stale_before:
+            earlier = None
+
+        def save(session: Session, so_far: Verdicts) -> None:
+            session.confirmations.hold(confirmation, context.clock() + LEASE)
+            verdicts.keep(session, watch.name, UNFINISHED, so_far)
+
+        found = await verdicts.grade(context, DAEMON, labels, earlier, on_save=save)
+        report = report_of(watch, labels, found)
+        was_trusted = state and state.measured and state.measured.trusted
+        if was_trusted and not earlier and report.complete and not report.trusted:
+            # A judge near its bar dips under it by chance, so a loss of trust must show twice.
+            found = await verdicts.grade(context, DAEMON, labels, on_save=save)
+            report = report_of(watch, labels, found)
+
+        def conclude(tx: WatchTransaction) -> str:
+            verdicts.keep(tx.session, watch.name, UNFINISHED, None)
+            before = tx.session.memory.get(watch.name, CALIBRATION)
+            if before is None or before.setup != found.setup:
+                return "judge_changed"
+            if not report.complete:
+                return _failed(tx, watch, report.problem.message if report.problem else "")
+            verdicts.keep(tx.session, watch.name, DAEMON, found)
+            seen = before.seen.get("judge", ())
+            if seen and new_models(seen, found.judge or Identity()):
+                # The recheck met the new model before any run did.
+                before = replace(
+                    flag.served(before, "judge", found.judge, tx.now), stale_before=found.at
+                )
+            after = flag.aged(flag.rechecked(before, watch, labels, found, report), watch, tx.now)
+            held = len(labelling.held(tx.session, watch.name).labels)
+            after = replace(after, failures=0, retry_at=None, problem=None, held=held)
+            _tell_of_recheck(tx, before, after)
+            _move(tx, watch, before, after)
+            return "trusted" if report.trusted else "not_trusted"
+
+        return conclude
 
 
 def _is_stale(state: CalibrationState) -> bool:
@@ -107,12 +156,9 @@ def _move(
         _tell_of_flag(tx, watch, before, after, new)
     owed = watch.judge and (_is_stale(after) or memory.get(watch.name, labelling.NEWS))
     waiting = after.retry_at and after.retry_at > tx.now
-    if owed and not (waiting or tx.messaging.drill or tx.is_asking(Tier.HOLDOUT, RECHECK)):
-        # It is of no run and asks no question, so it holds up no tuned tier's notices or state.
-        name = f"{RECHECK}/{watch.name}"
-        tx.session.confirmations.add(
-            Confirmation(0, watch.name, Tier.HOLDOUT, name, RECHECK, None, tx.now)
-        )
+    if owed and not (waiting or tx.messaging.drill or tx.is_pending(RecalibrationMonitor.name)):
+        job = Confirmation(0, watch.name, RecalibrationMonitor.name, tx.now, suspicion=False)
+        tx.session.confirmations.add(job)
         memory.put(watch.name, labelling.NEWS, None)
         # Should it crash, the next is not at once.
         after = replace(after, retry_at=tx.now + _FIRST_RETRY)
@@ -144,7 +190,7 @@ def _tell_of_flag(
         Fact("To do", step),
     ]
     title = f"recalibration is due: {'; '.join(new.values())}"
-    tx.notice("recalibration_due", title, facts, command=command)
+    send_notice(tx, "recalibration_due", title, facts, command=command)
 
 
 def _agreement(before: CalibrationState, after: CalibrationState) -> list[Fact]:
@@ -153,55 +199,6 @@ def _agreement(before: CalibrationState, after: CalibrationState) -> list[Fact]:
         Fact(f"Agreement on {name}", f"{percent(earlier.get(name))} → {percent(now)}")
         for name, now in (after.measured.agreement if after.measured else {}).items()
     ]
-
-
-async def recheck(context: Context, still_here: Callable[[Session], None]) -> Settle:
-    """Grade what has no verdict that still holds: after a change or a week, that is all of it."""
-    watch, store = context.watch, context.store
-    if not watch.judge:
-        return outcome("no_judge")
-    try:
-        labels = await store.reading(lambda session: labelling.load(session, watch))
-    except UserError as error:
-        problem = str(error)
-        return lambda tx: _failed(tx, watch, problem)
-    state, earlier = await store.reading(
-        lambda s: (
-            s.memory.get(watch.name, CALIBRATION),
-            verdicts.latest(s, watch, (DAEMON, REPORT)),
-        )
-    )
-    if earlier and state and state.stale_before and earlier.at < state.stale_before:
-        earlier = None
-    found = await Grading(context, DAEMON, still_here=still_here).grade(labels, earlier)
-    report = report_of(watch, labels, found)
-    was_trusted = state and state.measured and state.measured.trusted
-    if was_trusted and not earlier and report.complete and not report.trusted:
-        # A judge near its bar dips under it by chance, so a loss of trust must show twice.
-        found = await Grading(context, DAEMON, still_here=still_here).grade(labels)
-        report = report_of(watch, labels, found)
-
-    def settle(tx: WatchTransaction) -> str:
-        before = tx.session.memory.get(watch.name, CALIBRATION)
-        if before is None or before.setup != found.setup:
-            return "judge_changed"
-        if not report.complete:
-            return _failed(tx, watch, report.problem.message if report.problem else "")
-        verdicts.keep(tx.session, watch.name, DAEMON, found)
-        seen = before.seen.get("judge", ())
-        if seen and new_models(seen, found.judge or Identity()):
-            # The recheck met the new model before any run did.
-            before = replace(
-                flag.served(before, "judge", found.judge, tx.now), stale_before=found.at
-            )
-        after = flag.aged(flag.rechecked(before, watch, labels, found, report), watch, tx.now)
-        held = len(labelling.held(tx.session, watch.name).labels)
-        after = replace(after, failures=0, retry_at=None, problem=None, held=held)
-        _tell_of_recheck(tx, before, after)
-        _move(tx, watch, before, after)
-        return "trusted" if report.trusted else "not_trusted"
-
-    return settle
 
 
 def _tell_of_recheck(
@@ -217,7 +214,7 @@ def _tell_of_recheck(
         state = after.caveat or "the recalibration flag is cleared"
         title = f"the judge was rechecked, and is {'' if found.trusted else 'not '}trusted; {state}"
         facts = _agreement(before, after)
-        tx.notice("judge_rechecked", title, facts, found.problems, "calibrate report")
+        send_notice(tx, "judge_rechecked", title, facts, found.problems, "calibrate report")
 
 
 def _failed(tx: WatchTransaction, watch: Watch, problem: str) -> str:
@@ -234,5 +231,5 @@ def _failed(tx: WatchTransaction, watch: Watch, problem: str) -> str:
         tx.session.memory.put(watch.name, labelling.NEWS, True)
         if state.failures == _FAILURES_TO_TELL:
             title, why = "the judge cannot be rechecked", Fact("Why", state.problem or "")
-            tx.notice("recheck_failed", title, [why], command="calibrate report")
-    return "no_verdict"
+            send_notice(tx, "recheck_failed", title, [why], command="calibrate report")
+    return NO_VERDICT

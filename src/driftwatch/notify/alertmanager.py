@@ -41,7 +41,12 @@ class AlertmanagerNotifier:
         base = urlsplit(address("url", self.settings.url, self.settings.url_file))
         url = base._replace(path=base.path.rstrip("/").removesuffix(_PATH) + _PATH).geturl()
         alert = _alert(message, message.incident, self.settings.labels, datetime.now(UTC))
-        return await self.transport.post(self.settings, url, [alert])
+        # Alertmanager notifies once for a set of labels, so each further page is a further alert.
+        further = [
+            alert | {"labels": alert["labels"] | {"page": str(number)}}
+            for number in range(2, message.incident.pages + 1)
+        ]
+        return await self.transport.post(self.settings, url, [alert, *further])
 
 
 def _alert(

@@ -19,6 +19,7 @@ class CheckResult:
     outcome: Outcome
     reason: str = ""
     judged: bool = False
+    value: float | None = None  # where the check or the judge gives a number
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,7 +36,10 @@ NO_TALLIES: Mapping[str, Tally] = {}  # shared by most cases, and never changed
 
 
 class CaseCounts(NamedTuple):
-    """One case's attempts. A tuple, since a year of history makes very many of them."""
+    """One case's attempts. A tuple, since a year of history makes very many of them.
+
+    It is stored by position, so a new field goes last and has a default.
+    """
 
     digest: str  # counts are comparable only under one digest
     category: str
@@ -70,6 +73,10 @@ def total(cases: Iterable[CaseCounts]) -> Tally:
         passed += case.passed
         failed += case.failed
     return Tally(passed, failed)
+
+
+def digests_of(counts: Counts) -> dict[str, str]:
+    return {case_id: case.digest for case_id, case in counts.items()}
 
 
 def comparable(approved: Counts, counts: Counts) -> Counts:

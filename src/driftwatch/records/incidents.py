@@ -1,20 +1,24 @@
 """A confirmed problem, and the fresh attempts that are owed before one opens or resolves."""
 
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Generic, TypeVar
 
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Tally
 from driftwatch.records.messages import Fact, Sample
 
+Evidence_co = TypeVar("Evidence_co", covariant=True)
 
-class IncidentKind(StrEnum):
-    DRIFT = "drift"
-    CRITICAL = "critical"
-    GAP = "gap"
-    BLIND = "blind"
+
+@dataclass(frozen=True)
+class IncidentKind(Generic[Evidence_co]):
+    """The name of a kind of incident, and the type of what its monitor keeps about one."""
+
+    name: str
+    evidence: type[Evidence_co]
 
 
 class Cause(StrEnum):
@@ -51,16 +55,26 @@ class Finding:
     run_id: str | None = None  # the run that showed it
     command: str | None = None
 
+    def only(self, case_ids: Container[str]) -> "Finding":
+        return replace(
+            self,
+            cases=tuple(case for case in self.cases if case.case_id in case_ids),
+            samples=tuple(sample for sample in self.samples if sample.case_id in case_ids),
+        )
+
 
 @dataclass(frozen=True, slots=True)
-class Incident:
+class Incident(Generic[Evidence_co]):
     id: int
     watch: str
-    kind: IncidentKind
+    kind: str
     opened_at: datetime
     finding: Finding
-    evidence: Any = None  # JSON that its kind needs in order to tell recovery
+    evidence: Evidence_co  # plain JSON data, unless it was read as its `IncidentKind`
+    subject: str = ""  # what it is about, where several of one kind can be open
     told_at: datetime | None = None  # the last page or reminder; None while a silence holds it
+    pages: int = 0  # how many were sent: one for its opening, and one for each new harm
+    new_harm: str | None = None  # what a further page must say, while a silence holds that page
     acknowledged_by: str | None = None
     silenced_until: datetime | None = None
     resolved_at: datetime | None = None
@@ -80,12 +94,14 @@ class IncidentEvent:
 
 @dataclass(frozen=True, slots=True)
 class Confirmation:
+    """Paid calls that a monitor has asked for, stored until they are made."""
+
     id: int
     watch: str
-    tier: Tier
-    run_id: str
-    kind: str
-    question: Any  # JSON: what the fresh attempts are to settle
+    kind: str  # the monitor's name
     due_at: datetime
+    tier: Tier | None = None  # with `run_id`, None where no run called for it
+    run_id: str | None = None
+    suspicion: bool = True  # whether the watch's state is in doubt until it is done
     tries: int = 0
     outcome: str | None = None  # None while it is pending

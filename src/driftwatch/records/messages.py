@@ -36,6 +36,7 @@ class IncidentRef:
     kind: str
     opened_at: datetime
     cause: str | None = None
+    pages: int = 1  # how many times it has paged, this message included
 
 
 @dataclass(frozen=True, slots=True)

@@ -67,6 +67,21 @@ class Score:
 
 
 @dataclass(frozen=True, slots=True)
+class RunProgress:
+    """How far the attempts that are under way have got."""
+
+    planned: int
+    made: int
+    errors: int
+    problem: str | None = None  # set while errors or a lack of replies put its verdict in doubt
+
+    def __str__(self) -> str:
+        errors = f", {self.errors:,} erred" if self.errors else ""
+        problem = f": {self.problem}" if self.problem else ""
+        return f"{self.made:,} of {self.planned:,} attempts made{errors}{problem}"
+
+
+@dataclass(frozen=True, slots=True)
 class Run:
     id: str
     watch: str

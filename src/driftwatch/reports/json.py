@@ -8,6 +8,7 @@ from driftwatch.records.attempts import Attempt
 from driftwatch.records.codec import to_json
 from driftwatch.records.incidents import Incident
 from driftwatch.records.runs import Run, Score
+from driftwatch.store.session import Session
 
 
 def run_json(run: Run) -> dict[str, Any]:
@@ -48,12 +49,13 @@ def cases_json(attempts: Iterable[Attempt]) -> list[dict[str, Any]]:
     return cases
 
 
-def incident_json(incident: Incident, *, replies: bool = False) -> dict[str, Any]:
+def incident_json(incident: Incident[object]) -> dict[str, Any]:
     finding = incident.finding
     return {
         "id": incident.id,
         "watch": incident.watch,
-        "kind": incident.kind.value,
+        "kind": incident.kind,
+        "subject": incident.subject or None,
         "state": incident.state,
         "cause": to_json(finding.cause),
         "headline": finding.headline,
@@ -69,7 +71,6 @@ def incident_json(incident: Incident, *, replies: bool = False) -> dict[str, Any
             {**to_json(case), "before": case.before and str(case.before), "now": str(case.now)}
             for case in finding.cases
         ],
-        **({"samples": to_json(finding.samples)} if replies else {}),
     }
 
 
@@ -97,3 +98,8 @@ def _attempt(attempt: Attempt) -> dict[str, Any]:
         "served": list(attempt.identity.served),
         "usage": to_json(attempt.usage),
     }
+
+
+def incident_detail_json(session: Session, incident: Incident[object]) -> dict[str, Any]:
+    samples, events = incident.finding.samples, session.incidents.events(incident.id)
+    return {**incident_json(incident), "samples": to_json(samples), "events": to_json(events)}

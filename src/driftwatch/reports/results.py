@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from pathlib import Path
 
 from driftwatch.decide.reproduce import CRITICAL, ORDINARY
 from driftwatch.records.attempts import Attempt, Outcome
@@ -10,8 +9,8 @@ from driftwatch.records.counts import CaseCounts, Counts, Tally, comparable, tot
 from driftwatch.records.faults import UserError
 from driftwatch.records.runs import Run, RunState
 from driftwatch.records.text import printable
+from driftwatch.state.baselines import stored_baseline
 from driftwatch.store.session import Session
-from driftwatch.suites.baseline_file import parse_baseline
 
 _MARKS = {Outcome.PASS: "✓", Outcome.FAIL: "✗", Outcome.ERROR: "?"}
 
@@ -128,8 +127,3 @@ def find_run(session: Session, name: str, watch: str | None = None) -> Run:
         problem = f"`{name}` starts several runs' ids" if found else f"there is no run `{name}`"
         raise UserError(f"{problem}; `driftwatch runs` lists them")
     return found[0]
-
-
-def stored_baseline(session: Session, watch: str, digest: str | None) -> Counts:
-    seen = session.baselines.get(watch, digest or "")
-    return parse_baseline(seen.content, Path("the stored baseline")).cases if seen else {}

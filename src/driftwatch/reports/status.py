@@ -1,35 +1,33 @@
-"""How a watch stands, read from the store alone: for status, metrics, pages and the digest."""
+"""The state of a watch, read from the store alone: for status, metrics, pages and the digest."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from driftwatch.alerting.transaction import SILENCE
+from driftwatch.alerting.incidents import SILENCE, SILENCED_BY
 from driftwatch.calibration.state import CALIBRATION, CalibrationState, calibration_json
 from driftwatch.config.watch_settings import parse_schedule
 from driftwatch.decide.blind import overdue_at
-from driftwatch.monitors.gap import GAP, GapNow
 from driftwatch.records.calls import Identity
 from driftwatch.records.cases import Tier
 from driftwatch.records.codec import to_json
 from driftwatch.records.counts import Tally
 from driftwatch.records.incidents import Incident
-from driftwatch.records.runs import Run
+from driftwatch.records.runs import Purpose, Run, RunProgress, RunState
 from driftwatch.records.text import percent
 from driftwatch.reports.json import incident_json, run_json
-from driftwatch.state.profile import PROFILE, Profile, TierProfile
-from driftwatch.store.memory import Key
+from driftwatch.state.gap import GAP, GapNow
+from driftwatch.state.profile import PROFILE, RELOAD_PROBLEM, Profile, TierProfile
 from driftwatch.store.outbox import Backlog
 from driftwatch.store.session import Session
-
-RELOAD_PROBLEM: Key[str] = Key("reload_problem", str)
 
 
 class State(StrEnum):
     """The first of these that holds."""
 
     INCIDENT = "incident"
+    ERRING = "erring"
     NOT_RUN = "not_run"
     OVERDUE = "overdue"
     NO_VERDICT = "no_verdict"
@@ -45,6 +43,7 @@ class State(StrEnum):
 
 _WORDS = {
     State.INCIDENT: "an incident is open",
+    State.ERRING: "a run is under way, and is getting errors or no answers",
     State.NOT_RUN: "the daemon has not run it yet",
     State.OVERDUE: "a run is overdue; is the daemon up?",
     State.NO_VERDICT: "the last run gave no verdict",
@@ -63,6 +62,7 @@ class TierStatus:
     last: Run | None
     next_at: datetime | None  # the slot after the last result, so in the past while it is owed
     overdue: bool
+    running: RunProgress | None  # of the run under way
     recalibration_due: bool = False  # and a judge had a part in its rate
 
     @property
@@ -79,11 +79,12 @@ class WatchStatus:
     name: str
     profile: Profile | None  # None until a daemon has loaded the watch
     tiers: tuple[TierStatus, ...]
-    incidents: tuple[Incident, ...]  # the open ones
+    incidents: tuple[Incident[object], ...]  # the open ones
     confirming: bool
     gap: GapNow | None
     backlog: tuple[Backlog, ...]
     silenced_until: datetime | None
+    silenced_by: str | None
     reload_problem: str | None
     calibration: CalibrationState | None
 
@@ -107,6 +108,7 @@ class WatchStatus:
         )
         holding = (
             self.incidents,
+            any(each.running and each.running.problem for each in self.tiers),
             not runs,
             any(each.overdue for each in self.tiers),
             not all(run.measured for run in runs),
@@ -122,8 +124,12 @@ def status_of(session: Session, watch: str, now: datetime) -> WatchStatus:
     memory = session.memory
     profile, gap = memory.get(watch, PROFILE), memory.get(watch, GAP)
     silenced_until = memory.get(watch, SILENCE)
+    silenced = silenced_until and silenced_until > now
     calibration = memory.get(watch, CALIBRATION)
-    tiers = []
+    tiers, active = [], session.runs.active(watch)
+    under_way = {
+        r.tier: r.id for r in active if (r.purpose, r.state) == (Purpose.WATCH, RunState.RUNNING)
+    }
     for tier, own in profile.tiers.items() if profile else ():
         assert profile
         last, next_at, overdue = session.runs.latest(watch, tier), None, False
@@ -132,17 +138,19 @@ def status_of(session: Session, watch: str, now: datetime) -> WatchStatus:
             next_at = max(schedule.next_after(last.started_at), own.since) if last else own.since
             overdue = now > overdue_at(schedule, own.since, last)
         baseline = gap.holdout_reference if gap and tier is Tier.HOLDOUT else own.baseline
+        running = session.runs.progress(under_way[tier]) if tier in under_way else None
         doubted = bool(calibration and calibration.due and last and last.judge)
-        tiers.append(TierStatus(tier, own, baseline, last, next_at, overdue, doubted))
+        tiers.append(TierStatus(tier, own, baseline, last, next_at, overdue, running, doubted))
     return WatchStatus(
         watch,
         profile,
         tuple(tiers),
         tuple(session.incidents.open(watch)),
-        any(each.question is not None for each in session.confirmations.pending(watch)),
+        any(each.suspicion for each in session.confirmations.pending(watch)),
         gap,
         tuple(session.outbox.backlog(watch)),
-        silenced_until if silenced_until and silenced_until > now else None,
+        silenced_until if silenced else None,
+        memory.get(watch, SILENCED_BY) if silenced else None,
         memory.get(watch, RELOAD_PROBLEM),
         calibration,
     )
@@ -161,6 +169,7 @@ def status_json(status: WatchStatus) -> dict[str, Any]:
                 "baseline_pass_ratio": each.baseline and each.baseline.rate,
                 "next_run_at": to_json(each.next_at),
                 "overdue": each.overdue,
+                "running": to_json(each.running),
                 "last_run": each.last and run_json(each.last),
             }
             for each in status.tiers
@@ -170,6 +179,7 @@ def status_json(status: WatchStatus) -> dict[str, Any]:
         "gap": gap and {"ratio": gap.gap, "reference_ratio": gap.reference_gap},
         "incidents": [incident_json(incident) for incident in status.incidents],
         "silenced_until": to_json(status.silenced_until),
+        "silenced_by": status.silenced_by,
         "outbox": to_json(status.backlog),
         "calibration": status.calibration and calibration_json(status.calibration),
         "reload_problem": status.reload_problem,

@@ -7,6 +7,7 @@ from driftwatch.config.watch import Watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Tally, by_category, total
 from driftwatch.store.memory import Key
+from driftwatch.store.session import Session
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,7 @@ class Profile:
 
 
 PROFILE: Key[Profile] = Key("profile", Profile)
+RELOAD_PROBLEM: Key[str] = Key("reload_problem", str)
 
 
 def profile_of(watch: Watch, earlier: Profile | None, now: datetime) -> Profile:
@@ -83,3 +85,9 @@ def _tier_profile(
     counts = {case_id: case for case_id, case in watch.baselined.items() if case_id in keys}
     tallies = {name: total(cases) for name, cases in by_category(counts).items()}
     return TierProfile(schedule, since, total(counts.values()) if counts else None, tallies, bars)
+
+
+def is_in_force(session: Session, watch: Watch) -> bool:
+    """Whether the watch's baseline is the one that the daemon loaded last."""
+    profile = session.memory.get(watch.name, PROFILE)
+    return (profile and profile.approval and profile.approval.digest) == watch.baseline_digest

@@ -7,16 +7,13 @@ from driftwatch.config.holdout import OpenHoldout
 from driftwatch.config.watch import Watch
 from driftwatch.records.baselines import GapReference
 from driftwatch.records.counts import Counts
-from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
 
 REFERENCE_REPEATS = 10
 
-_REFERENCES: Key[tuple[GapReference, ...]] = Key("gap_references", tuple[GapReference, ...])
 
-
-def stored_references(session: Session, watch: str) -> tuple[GapReference, ...]:
-    return session.memory.get(watch, _REFERENCES) or ()
+def stored_references(session: Session, watch: str) -> list[GapReference]:
+    return session.gap_references.of(watch, GapReference)
 
 
 def known_references(session: Session, watch: Watch) -> list[GapReference]:
@@ -27,23 +24,22 @@ def known_references(session: Session, watch: Watch) -> list[GapReference]:
 
 def keep_references(session: Session, watch: str, references: Iterable[GapReference]) -> None:
     stored = stored_references(session, watch)
-    session.memory.put(watch, _REFERENCES, tuple(_distinct([*stored, *references])))
+    session.gap_references.add(watch, [each for each in references if each not in stored])
 
 
 def usable(
-    references: Iterable[GapReference], watch: Watch, sealed: Mapping[str, str]
+    references: Iterable[GapReference], tuned: Mapping[str, str], sealed: Mapping[str, str]
 ) -> list[GapReference]:
     """One for each batch: the last that a person accepted, or else the first still comparable.
 
-    `sealed` gives today's digest of each holdout case.
+    `tuned` and `sealed` give today's digest of each case.
     """
-    tuned = {case_id: key.digest for case_id, key in watch.keys.items()}
-    return _standing(
+    return _in_force(
         r for r in references if _shares(r.holdout, sealed) and _shares(r.tuned, tuned)
     )
 
 
-def _standing(references: Iterable[GapReference]) -> list[GapReference]:
+def _in_force(references: Iterable[GapReference]) -> list[GapReference]:
     chosen: dict[str, GapReference] = {}
     for each in _distinct(references):
         if each.accepted_by or each.batch not in chosen:
@@ -51,11 +47,10 @@ def _standing(references: Iterable[GapReference]) -> list[GapReference]:
     return list(chosen.values())
 
 
-def unreferenced(
-    references: Iterable[GapReference], watch: Watch, holdout: OpenHoldout
-) -> list[str]:
+def unreferenced(session: Session, watch: Watch, holdout: OpenHoldout) -> list[str]:
     """The sealed cases of the batches that have nothing to be compared with."""
-    done = {each.batch for each in usable(references, watch, holdout.digests)}
+    references = known_references(session, watch)
+    done = {each.batch for each in usable(references, watch.digests, holdout.digests)}
     return [i for batch, ids in holdout.batches.items() if batch not in done for i in ids]
 
 
@@ -73,7 +68,7 @@ def add_references(
     rewrite would erase the evidence.
     """
     earlier = [r for r in known_references(session, watch) if _shares(r.holdout, holdout.digests)]
-    kept = {each.batch: each.holdout for each in _standing(earlier)}
+    kept = {each.batch: each.holdout for each in _in_force(earlier)}
     judged = {i: case for i, case in tuned.items() if case.tally.total}
     references = []
     for batch, ids in holdout.batches.items():

@@ -1,12 +1,12 @@
 """Every attempt, with its reply."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Row, func, select, update
+from sqlalchemy import ColumnElement, Row, func, literal, select, update
 
 from driftwatch.records.attempts import Attempt, CheckResult, Grade, Outcome
 from driftwatch.records.calls import Identity, Reply, Usage
@@ -15,16 +15,34 @@ from driftwatch.store.repository import Repository
 from driftwatch.store.runs import ACTIVE, seq_of
 from driftwatch.store.schema import attempts, confirmations, runs
 
-_PARTS = ("tool_calls", "diff", "trace", "context", "sources", "versions", "body", "cut_off")
+# Every field of a reply is kept in `reply_parts`, but for those that have columns of their own.
+_PARTS = [each for each in fields(Reply) if each.name not in ("text", "identity", "usage")]
 _MOST_IDS_IN_A_QUERY = 500
 _OUTCOMES = {outcome.value: outcome for outcome in Outcome}  # quicker than the call
+_HAS_VERDICT = attempts.c.outcome != Outcome.ERROR
 
 
 class Attempts(Repository):
-    def add(self, run_id: str, batch: Sequence[Attempt]) -> None:
+    def add(
+        self, run_id: str, batch: Sequence[Attempt], confirmation_id: int | None = None
+    ) -> None:
         if batch:
             seq = self._connection.scalar(select(seq_of(run_id)))
-            self._connection.execute(attempts.insert(), [_row(seq, each) for each in batch])
+            statement = attempts.insert().values(confirmation_id=confirmation_id)
+            self._connection.execute(statement, [_row(seq, each) for each in batch])
+
+    def with_verdicts(self, run_id: str, confirmation_id: int | None) -> Iterator[Attempt]:
+        """Those made so far for a confirmation, or with None the run's planned ones."""
+        query = select(attempts).where(made_for(run_id, confirmation_id), _HAS_VERDICT)
+        return map(_attempt, self._connection.execute(query.order_by(attempts.c.number)))
+
+    def carry_over(self, cut_off_id: str, run_id: str, since: datetime) -> None:
+        """Copy a cut-off run's verdicts to the run that replaces it, unless it stopped earlier."""
+        made = made_for(cut_off_id, None) & _HAS_VERDICT
+        if self._connection.scalar(select(literal(1)).where(made, attempts.c.at >= since).limit(1)):
+            columns = [seq_of(run_id) if c.name == "run_seq" else c for c in attempts.c]
+            copies = select(*columns).where(made)
+            self._connection.execute(attempts.insert().from_select(attempts.c.keys(), copies))
 
     def of_run(
         self,
@@ -76,6 +94,11 @@ class Attempts(Repository):
         return len(seqs)
 
 
+def made_for(run_id: str, confirmation_id: int | None) -> ColumnElement[bool]:
+    own = attempts.c.confirmation_id == confirmation_id if confirmation_id else ~attempts.c.extra
+    return (attempts.c.run_seq == seq_of(run_id)) & own
+
+
 _identity_json = lru_cache(maxsize=64)(to_json)
 
 
@@ -85,7 +108,9 @@ def _row(run_seq: int | None, attempt: Attempt) -> dict[str, Any]:
     check_reasons = [check.reason for check in grade.checks]
     judged = grade.judge or grade.judge_erred or grade.judge_usage.calls
     parts = reply and {
-        name: to_json(part) for name in (*_PARTS, "malformed") if (part := getattr(reply, name))
+        each.name: to_json(part)
+        for each in _PARTS
+        if (part := getattr(reply, each.name)) != each.default
     }
     return {
         "run_seq": run_seq,
@@ -102,7 +127,10 @@ def _row(run_seq: int | None, attempt: Attempt) -> dict[str, Any]:
         "output_tokens": usage.output_tokens,
         "cost_usd": usage.cost_usd,
         "identity": _identity_json(attempt.identity),
-        "checks": [(check.name, check.outcome.value, check.judged) for check in grade.checks],
+        "checks": [
+            (each.name, each.outcome.value, each.judged, each.value)[: 3 + (each.value is not None)]
+            for each in grade.checks
+        ],
         "judging": to_json(
             {"identity": grade.judge, "usage": grade.judge_usage, "erred": grade.judge_erred}
         )
@@ -125,8 +153,8 @@ def _attempt(row: Row[Any]) -> Attempt:
         Outcome(row.outcome),
         tuple(reasons["attempt"]),
         tuple(
-            CheckResult(name, Outcome(outcome), reason, judged)
-            for (name, outcome, judged), reason in zip(row.checks, reasons["checks"], strict=True)
+            CheckResult(name, Outcome(outcome), reason, *rest)
+            for (name, outcome, *rest), reason in zip(row.checks, reasons["checks"], strict=True)
         ),
         row.malformed,
         judging["erred"],

@@ -77,15 +77,16 @@ class Outbox(Repository):
         return self._entries(outbox.c.id.in_(last.where(outbox.c.incident_id.in_(still_open))))
 
     def thread(self, entry: OutboxEntry) -> str | None:
-        """Where its incident's page landed."""
-        if entry.incident_id is None:
+        """Where its incident's last page landed. A page starts a thread of its own."""
+        if entry.incident_id is None or entry.message.kind is MessageKind.PAGE:
             return None
         query: Select[Any] = select(outbox.c.thread).where(
             outbox.c.incident_id == entry.incident_id,
             outbox.c.destination == entry.destination,
             outbox.c.kind == MessageKind.PAGE,
+            outbox.c.id < entry.id,
         )
-        thread: str | None = self._connection.scalar(query)
+        thread: str | None = self._connection.scalar(query.order_by(outbox.c.id.desc()))
         return thread
 
     def take(self, entry: OutboxEntry, until: datetime) -> bool:

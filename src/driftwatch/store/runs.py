@@ -1,23 +1,23 @@
 """Runs and their per-case counts."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, select, update
 
 from driftwatch.records.cases import Tier
 from driftwatch.records.codec import from_json, to_json
 from driftwatch.records.counts import NO_TALLIES, CaseCounts, Counts, RunCounts, Tally
-from driftwatch.records.runs import Purpose, Run, RunState, Verdict
+from driftwatch.records.runs import Purpose, Run, RunProgress, RunState, Verdict
 from driftwatch.store.columns import compact_json
 from driftwatch.store.repository import Repository
 from driftwatch.store.schema import run_counts, runs
 
 ACTIVE = runs.c.state.in_([RunState.QUEUED, RunState.RUNNING])
 _MEASURED = runs.c.verdict.in_([Verdict.PASS, Verdict.FAIL])
+_ANSWERED = runs.c.passed + runs.c.failed > 0
 
 
 class Point(NamedTuple):
@@ -65,8 +65,14 @@ class Runs(Repository):
         """Close a run that will give no result, and free its slot for another try."""
         return self.advance(replace(run, state=RunState.INTERRUPTED, slot=None), run.state)
 
-    def keep_alive(self, run_id: str, now: datetime) -> None:
-        self._connection.execute(update(runs).where(runs.c.id == run_id).values(alive_at=now))
+    def keep_alive(self, run_id: str, now: datetime, progress: RunProgress | None = None) -> None:
+        values = {"alive_at": now, **({"progress": to_json(progress)} if progress else {})}
+        self._connection.execute(update(runs).where(runs.c.id == run_id).values(values))
+
+    def progress(self, run_id: str) -> RunProgress | None:
+        """Of its planned attempts, or of the extra ones that were last made for it."""
+        found = self._connection.scalar(select(runs.c.progress).where(runs.c.id == run_id))
+        return from_json(RunProgress, found) if found else None
 
     def active(self, watch: str | None = None) -> list[Run]:
         """Those queued or running."""
@@ -147,13 +153,16 @@ class Runs(Repository):
         *,
         baseline_digest: str | None = None,
         until_run: str | None = None,
-        measured: bool = True,
+        keep: Literal["measured", "answered", "all"] = "measured",
     ) -> list[RunCounts]:
-        """The counts of the daemon's latest results, oldest first."""
+        """The counts of the daemon's latest results, oldest first.
+
+        `keep` chooses among them: those with a verdict, those in which any attempt had one, or all.
+        """
         query = select(runs.c.id, runs.c.started_at, run_counts.c.cases).join(run_counts)
         query = query.where(_results(watch, tier)).order_by(runs.c.seq.desc()).limit(limit)
-        if measured:
-            query = query.where(_MEASURED)
+        if keep != "all":
+            query = query.where(_MEASURED if keep == "measured" else _ANSWERED)
         if baseline_digest:
             query = query.where(runs.c.baseline_digest == baseline_digest)
         if until_run:
@@ -214,9 +223,11 @@ def _unpacked(packed: str, known: dict[str, tuple[str, CaseCounts]]) -> Counts:
 
 
 def _case(line: str) -> tuple[str, CaseCounts]:
-    case_id, *fields, checks, criteria = json.loads(line)
-    return case_id, CaseCounts._make([*fields, _tallies(checks), _tallies(criteria)])
+    case_id, *fields = json.loads(line)
+    return case_id, CaseCounts(*map(_field, fields))
 
 
-def _tallies(named: dict[str, list[int]]) -> Mapping[str, Tally]:
-    return {name: Tally(*tally) for name, tally in named.items()} or NO_TALLIES
+def _field(stored: Any) -> Any:
+    if not isinstance(stored, dict):
+        return stored
+    return {name: Tally(*tally) for name, tally in stored.items()} or NO_TALLIES

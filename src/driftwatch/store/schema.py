@@ -15,11 +15,12 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     event,
+    true,
 )
 
 from driftwatch.store.columns import AnyText, Json, Moment
 
-REVISION = "0001"
+REVISION = "0002"
 JOBS_SCHEMA_PREFIX = "driftwatch_jobs_"
 
 metadata = MetaData()
@@ -48,6 +49,7 @@ runs = Table(
     Column("baseline_digest", Text),
     Column("pruned", Boolean, nullable=False),
     Column("record", Json, nullable=False),
+    Column("progress", Json),
     UniqueConstraint("id", name="runs_id"),
     UniqueConstraint("watch", "tier", "slot", name="runs_one_for_each_slot"),
     Index("runs_history", "watch", "purpose", "tier", "state", "seq"),
@@ -86,6 +88,7 @@ attempts = Table(
     Column("reply_parts", Json),
     Column("reasons", Json),
     Column("sealed", LargeBinary),
+    Column("confirmation_id", Integer),
 )
 
 baselines = Table(
@@ -114,14 +117,14 @@ confirmations = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("watch", AnyText, nullable=False),
-    Column("tier", Text, nullable=False),
-    Column("run_id", Text, nullable=False),
+    Column("tier", Text),
+    Column("run_id", Text),
     Column("kind", Text, nullable=False),
     Column("due_at", Moment, nullable=False),
     Column("leased_until", Moment),
     Column("tries", Integer, nullable=False),
     Column("outcome", Text),
-    Column("question", Json),
+    Column("suspicion", Boolean, nullable=False, server_default=true()),
     Index("confirmations_pending", "outcome", "watch"),
 )
 
@@ -139,6 +142,9 @@ incidents = Table(
     Column("resolution", AnyText),
     Column("finding", Json, nullable=False),
     Column("evidence", Json),
+    Column("subject", AnyText, nullable=False, server_default=""),
+    Column("pages", Integer, nullable=False, server_default="0"),
+    Column("new_harm", AnyText),
     Index("incidents_by_watch", "watch", "id"),
 )
 
@@ -147,7 +153,7 @@ incidents = Table(
 def _allow_one_open(_: Table, connection: Connection, **__: object) -> None:
     """Plain SQL: an `Index` with a condition imports the PostgreSQL dialect into every process."""
     connection.exec_driver_sql(
-        "CREATE UNIQUE INDEX incidents_one_open ON incidents (watch, kind) "
+        "CREATE UNIQUE INDEX incidents_one_open ON incidents (watch, kind, subject) "
         "WHERE resolved_at IS NULL"
     )
 
@@ -162,6 +168,29 @@ incident_events = Table(
     Column("text", AnyText, nullable=False),
     Index("incident_events_by_incident", "incident_id"),
 )
+
+watch_events = Table(
+    "watch_events",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("watch", AnyText, nullable=False),
+    Column("at", Moment, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("text", AnyText, nullable=False),
+)
+
+
+def _records(name: str) -> Table:
+    return Table(
+        name,
+        metadata,
+        Column("id", Integer, primary_key=True),
+        Column("watch", AnyText, nullable=False),
+        Column("record", Json, nullable=False),
+    )
+
+
+label_items, labels, gap_references = map(_records, ("label_items", "labels", "gap_references"))
 
 outbox = Table(
     "outbox",

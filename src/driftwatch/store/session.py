@@ -4,11 +4,14 @@ from datetime import datetime
 
 from sqlalchemy import Connection, text
 
+from driftwatch.store import schema
 from driftwatch.store.attempts import Attempts
 from driftwatch.store.baselines import Baselines, Pins
-from driftwatch.store.incidents import Confirmations, Incidents
+from driftwatch.store.confirmations import Confirmations
+from driftwatch.store.incidents import Incidents
 from driftwatch.store.memory import Key, Memory, Totals
 from driftwatch.store.outbox import Outbox
+from driftwatch.store.record_lists import RecordList
 from driftwatch.store.runs import Runs
 
 
@@ -24,6 +27,9 @@ class Session:
         self.outbox = Outbox(connection)
         self.memory = Memory(connection)
         self.totals = Totals(connection)
+        self.label_items = RecordList(connection, schema.label_items)
+        self.labels = RecordList(connection, schema.labels)
+        self.gap_references = RecordList(connection, schema.gap_references)
 
     def prove_writable(self, now: datetime) -> None:
         """A real write: a full disk or a read-only file lets an empty transaction commit."""

@@ -1,7 +1,7 @@
 """One watch under the daemon: its runs, the confirmations they call for, and the passing of time.
 
-Nothing here waits or keeps state of its own. What is owed is in the store, and the daemon, or a
-test with its own clock, calls when it falls due.
+Nothing here waits or keeps state. Pending work is stored in the database, and the daemon, or a
+test with its own clock, calls these methods when it is due.
 """
 
 import asyncio
@@ -9,50 +9,39 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 from typing import TypeVar
 
 import structlog
 
+from driftwatch.alerting import incidents
 from driftwatch.alerting.transaction import Messaging, WatchTransaction
 from driftwatch.calibration import trust
 from driftwatch.config.holdout import OpenHoldout
 from driftwatch.decide.bars import missed_bars
-from driftwatch.decide.falls import DismissalReason
-from driftwatch.measuring.runs import (
-    closed_if_cut_off,
-    finished,
-    pin_first_replies,
-    started,
-    why_no_verdict,
+from driftwatch.measuring import runs
+from driftwatch.measuring.sampler import LEASE, Measurement, Sampler
+from driftwatch.monitors.base import (
+    MOST_TRIES,
+    NO_VERDICT,
+    SUPERSEDED,
+    Conclusion,
+    Confirming,
+    RunResult,
+    outcome,
 )
-from driftwatch.measuring.sampler import Measurement, Sampler
-from driftwatch.monitors import blind, digest, drift, failures, gap, notices
-from driftwatch.monitors import recalibration as recheck
-from driftwatch.monitors.base import MOST_TRIES, Confirmer, Inquest, Settle, outcome
+from driftwatch.monitors.registry import BY_NAME, MONITORS
 from driftwatch.records.cases import Tier
 from driftwatch.records.faults import StoreError, UserError
 from driftwatch.records.incidents import Confirmation
 from driftwatch.records.runs import Purpose, Reason, Run, RunState, Verdict
 from driftwatch.state.context import Context
-from driftwatch.state.history import runs_until
-from driftwatch.store.session import Session
+from driftwatch.state.profile import is_in_force
 from driftwatch.watching import adoption
 
 T = TypeVar("T")
 
 log = structlog.get_logger()
-
-LEASE = timedelta(seconds=60)  # work that gives no sign of life for this long has died
-_MOST_INTERRUPTIONS = 3  # of one slot: a crash loop must not spend for ever
-
-_CONFIRMERS: dict[str, Confirmer] = {
-    failures.FAILURES: failures.confirm_failures,
-    drift.RECOVERY: drift.confirm_it_is_over,
-    blind.ERRORS: blind.confirm_errors,
-    gap.REFERENCE: gap.take_references,
-    gap.WIDENED: gap.confirm_change,
-    gap.NARROWED: gap.confirm_change,
-}
 
 
 class Watcher:
@@ -77,24 +66,28 @@ class Watcher:
         await self.transact(lambda tx: adoption.adopt(tx, self.watch))
 
     async def enqueue(self, tier: Tier) -> Run | None:
-        """Queue the tier's latest slot. None where that has a run, or the tier is still busy.
+        """Queue the tier's latest slot, or its last run again if that was cut off.
 
-        Earlier slots are let go, so after downtime a tier catches up once.
+        None where there is nothing to queue, or the tier is still busy. Earlier slots are
+        skipped, so after downtime a tier catches up once.
         """
+        watch = self.watch
 
         def claim(tx: WatchTransaction) -> Run | None:
-            active = tx.session.runs.active(tx.watch)
-            if any((run.tier, run.purpose) == (tier, Purpose.WATCH) for run in active):
+            active = [
+                run for run in tx.session.runs.active(watch.name) if run.purpose is Purpose.WATCH
+            ]
+            if any(run.tier is tier for run in active):
                 return None
-            slot = self.watch.schedules[tier].latest(tx.now)
-            tries = tx.session.runs.recent(
-                tx.watch, tier=tier, purpose=Purpose.WATCH, since=slot, limit=_MOST_INTERRUPTIONS
-            )
-            if sum(run.state is RunState.INTERRUPTED for run in tries) == _MOST_INTERRUPTIONS:
-                blind.note_given_up(tx, tier, _MOST_INTERRUPTIONS)
+            last = tx.session.runs.recent(watch.name, tier=tier, purpose=Purpose.WATCH, limit=1)
+            cut_off = bool(last) and last[0].state is RunState.INTERRUPTED
+            if cut_off and runs.has_given_up(tx.session, watch, tier, tx.now):
                 return None
-            run = Run.queued(tx.watch, tier, Purpose.WATCH, tx.now, slot)
-            return run if tx.session.runs.add(run) else None
+            if schedule := watch.schedules.get(tier):
+                run = Run.queued(watch.name, tier, Purpose.WATCH, tx.now, schedule.latest(tx.now))
+                if tx.session.runs.add(run):
+                    return run
+            return tx.request_run(tier) if cut_off and watch.has_cases(tier) else None
 
         return await self.transact(claim)
 
@@ -103,14 +96,14 @@ class Watcher:
         context, watch = self.context, self.watch
         holdout, closed = await self._open(queued.tier)
         keys = holdout.keys if holdout else watch.keys_of(queued.tier)
-        run = started(queued, watch, keys, context.clock())
-        if not await context.store.writing(lambda s: s.runs.advance(run, RunState.QUEUED)):
+        run = runs.started(queued, watch, keys, context.clock())
+        if not await context.store.writing(lambda session: runs.begin(session, run)):
             return None
-        async with closed_if_cut_off(context, run):
+        async with runs.closed_if_cut_off(context, run):
             sampler = Sampler(context, run, holdout)
             found = await sampler.measure(dict.fromkeys(keys, watch.settings.repeats))
             doubts = [closed] if closed else await trust.enforce(context, run, found)
-            result = self._judged(finished(run, found, context.clock()), found, doubts)
+            result = self._judged(runs.finished(run, found, context.clock()), found, doubts)
             stored = await self.transact(lambda tx: self._conclude(tx, result, found, holdout))
         if not stored:
             return None
@@ -136,8 +129,8 @@ class Watcher:
         ):
             return False
         try:
-            settle, stopped = await self._inquire(confirmation)
-            await self.transact(lambda tx: self._settle(tx, confirmation, settle, stopped))
+            conclusion, stopped = await self._inquire(confirmation)
+            await self.transact(lambda tx: self._settle(tx, confirmation, conclusion, stopped))
         except asyncio.CancelledError:
             with suppress(StoreError):
                 await asyncio.shield(
@@ -153,11 +146,10 @@ class Watcher:
         """What falls due with time alone: overdue runs, reminders and the digest."""
 
         def look(tx: WatchTransaction) -> None:
-            blind.check_the_time(tx, self.watch, self.since)
+            for monitor in MONITORS:
+                monitor.on_tick(tx, self.watch, self.since)
             for incident in tx.session.incidents.open(tx.watch):
-                tx.tell_if_due(incident)
-            recheck.check_the_time(tx, self.watch)
-            digest.send_if_due(tx, self.watch)
+                incidents.send_if_due(tx, incident)
 
         await self.transact(look)
 
@@ -167,10 +159,10 @@ class Watcher:
         try:
             return await asyncio.to_thread(self.watch.open_holdout), None
         except UserError as error:
-            return None, Reason(blind.HOLDOUT_CLOSED, str(error))
+            return None, Reason(runs.HOLDOUT_CLOSED, str(error))
 
     def _judged(self, run: Run, found: Measurement, doubts: list[Reason]) -> Run:
-        if reasons := why_no_verdict(found):
+        if reasons := runs.why_no_verdict(found):
             return replace(run, verdict=Verdict.NO_DATA, reasons=tuple(doubts or reasons))
         missed = [] if run.tier is Tier.HOLDOUT else missed_bars(self.watch.bars, found.counts)
         reasons = [Reason(bar.code, str(bar)) for bar in missed]
@@ -182,79 +174,81 @@ class Watcher:
         self, tx: WatchTransaction, run: Run, found: Measurement, holdout: OpenHoldout | None
     ) -> Run | None:
         """Store the result, with all that follows from it."""
-        session, watch = tx.session, self.watch
-        if not session.runs.finish(run, found.counts):
+        if not tx.session.runs.finish(run, found.counts):
             return None
-        blind.review(tx, run)
-        notices.budget_reached(tx, watch, found.stopped)
-        notices.price_unknown(tx, watch, run)
-        if not adoption.is_in_force(session, watch):
-            return run  # a new baseline was approved while it ran
-        notices.models_changed(tx, watch, run)
-        recheck.review(tx, watch, run)
-        if run.tier is not Tier.HOLDOUT:
-            runs = runs_until(session, run) if run.measured else []
-            failures.review(tx, watch, run, found.counts, runs)
-            if run.measured:
-                pin_first_replies(session, run, run.baseline_digest or "", found.counts)
-                notices.review(tx, watch, run, found.counts, runs)
-        elif holdout and run.measured:
-            gap.review(tx, watch, run, holdout)
-        if run.tier is not Tier.SMOKE:
-            gap.measure_now(session, watch)
-        return session.runs.get(run.id)
+        if not is_in_force(tx.session, self.watch):
+            tx.request_run(run.tier)  # a new baseline was approved while it ran
+            return run
+        result = RunResult(tx.session, self.watch, run, found.counts, found.stopped, holdout)
+        for monitor in MONITORS:
+            monitor.after_run(tx, result)
+        return tx.session.runs.get(run.id)
 
-    async def _inquire(self, confirmation: Confirmation) -> tuple[Settle | None, Reason | None]:
-        """The answer, and what stopped the fresh attempts if anything did."""
-        context, run_id = self.context, confirmation.run_id
-
-        def still_here(session: Session) -> None:
-            session.confirmations.hold(confirmation, context.clock() + LEASE)
-
-        if confirmation.kind == recheck.RECHECK:
-            return await recheck.recheck(context, still_here), None
-        run, counts = await context.store.reading(
-            lambda s: (s.runs.get(run_id), s.runs.counts(run_id))
+    async def _inquire(self, confirmation: Confirmation) -> tuple[Conclusion | None, Reason | None]:
+        """The monitor's conclusion, and what stopped the fresh attempts if anything did."""
+        context, monitor, run_id = self.context, BY_NAME[confirmation.kind], confirmation.run_id
+        if run_id is None:
+            return await monitor.work(context, confirmation), None
+        run, counts, later = await context.store.reading(
+            lambda s: (
+                s.runs.get(run_id),
+                s.runs.counts(run_id),
+                s.confirmations.later_than(confirmation),
+            )
         )
+        if monitor.latest_run_only and _is_superseded(confirmation, later, context.clock()):
+            return outcome(SUPERSEDED), None
         if run is None or run.baseline_digest != self.watch.baseline_digest:
-            return outcome("baseline_changed"), None
+            return partial(_run_again, tier=confirmation.tier), None
         holdout, closed = await self._open(run.tier)
         if closed:
             return None, None
-
-        sampler = Sampler(context, run, holdout, still_here=still_here)
-        inquest = Inquest(context, confirmation, run, counts, sampler)
-        return await _CONFIRMERS[confirmation.kind](inquest), sampler.stopped
+        sampler = Sampler(context, run, holdout, confirmation=confirmation)
+        confirming = Confirming(context, confirmation, run, counts, sampler)
+        return await monitor.confirm(confirming), sampler.stopped
 
     def _settle(
         self,
         tx: WatchTransaction,
         confirmation: Confirmation,
-        settle: Settle | None,
+        conclusion: Conclusion | None,
         stopped: Reason | None,
     ) -> None:
-        confirmations = tx.session.confirmations
+        confirmations, result = tx.session.confirmations, None
         if confirmation not in confirmations.pending(tx.watch):
             return
-        notices.budget_reached(tx, self.watch, stopped)
-        if not adoption.is_in_force(tx.session, self.watch):
-            settle = outcome("baseline_changed")
-        if settle is None and confirmation.tries + 1 < MOST_TRIES:
-            wait = max(self.watch.settings.drift.confirm_after, 1) * 3**confirmation.tries
+        if not is_in_force(tx.session, self.watch):
+            conclusion = partial(_run_again, tier=confirmation.tier)
+        if conclusion is None and confirmation.tries + 1 < MOST_TRIES:
+            wait = max(tx.settings.drift.confirm_after, 1) * 3**confirmation.tries
             confirmations.postpone(confirmation, tx.now + timedelta(seconds=wait))
-            result = "postponed"
         else:
-            result = settle(tx) if settle else DismissalReason.NO_VERDICT
+            result = conclusion(tx) if conclusion else NO_VERDICT
             confirmations.settle(confirmation, result)
-            if confirmation.kind == failures.FAILURES and result == DismissalReason.NO_VERDICT:
-                blind.note_unanswered(tx, confirmation, stopped)
-            elif confirmation.kind == failures.FAILURES:
-                blind.note_answered(tx, confirmation.tier)
+        for monitor in MONITORS:
+            monitor.after_confirmation(tx, replace(confirmation, outcome=result), stopped)
         log.info(
             "confirmation_done",
             watch=tx.watch,
             tier=confirmation.tier,
             kind=confirmation.kind,
             run=confirmation.run_id,
-            outcome=result,
+            outcome=result or "postponed",
         )
+
+
+def _is_superseded(confirmation: Confirmation, later: list[Confirmation], now: datetime) -> bool:
+    """One that errors have put off waits for a real answer, or its tries would never run out."""
+    return any(
+        each.outcome not in (SUPERSEDED, NO_VERDICT)
+        if each.outcome
+        else each.due_at <= now and not confirmation.tries
+        for each in later
+    )
+
+
+def _run_again(tx: WatchTransaction, tier: Tier | None) -> str:
+    """History starts again with a new baseline, so a doubt from before it needs a new run."""
+    if tier:
+        tx.request_run(tier)
+    return "baseline_changed"

@@ -7,10 +7,8 @@ from urllib.parse import quote
 
 from aiohttp import web
 
-from driftwatch.alerting.transaction import WatchTransaction
-from driftwatch.monitors import gap
+from driftwatch.commands import incidents
 from driftwatch.records.cases import Tier
-from driftwatch.records.incidents import Incident
 from driftwatch.records.runs import Run
 from driftwatch.records.text import excerpt
 from driftwatch.web.pages import INCIDENT, TIERS
@@ -37,7 +35,7 @@ routes = web.RouteTableDef()
 @routes.post(f"/{INCIDENT}/ack")
 async def acknowledge(request: web.Request) -> web.Response:
     name = name_in(await form_of(request))
-    await _at_incident(request, lambda tx, found: tx.acknowledge(found, name or "on-call"))
+    await _at_incident(request, incidents.acknowledge, name or "on-call")
     return _back(request, name)
 
 
@@ -45,10 +43,7 @@ async def acknowledge(request: web.Request) -> web.Response:
 async def silence(request: web.Request) -> web.Response:
     form = await form_of(request)
     name, length = name_in(form), required(form, "hours", _SILENCES)
-    await _at_incident(
-        request,
-        lambda tx, found: tx.silence(found, tx.now + length, name or "on-call"),
-    )
+    await _at_incident(request, incidents.silence, length, name or "on-call")
     return _back(request, name)
 
 
@@ -58,7 +53,7 @@ async def accept(request: web.Request) -> web.Response:
     name, reason = name_in(form), excerpt(str(form.get("reason", "")), _LONGEST_REASON)
     if not name or not reason:
         raise RefusedError(400, "accepting a gap needs a name and a reason")
-    await _at_incident(request, lambda tx, found: gap.accept(tx, found, name, reason))
+    await _at_incident(request, incidents.accept, name, reason)
     return _back(request, name)
 
 
@@ -71,9 +66,7 @@ async def run_now(request: web.Request) -> web.Response:
 async def request_run(request: web.Request, fields: Mapping[str, Any]) -> Run:
     """Of the `tier` among the fields, or else of the full one."""
     watcher, tier = watcher_of(request), chosen(fields, "tier", TIERS) or Tier.FULL
-    if not watcher.watch.has_cases(tier):
-        raise RefusedError(409, f"the {tier} tier of {watcher.watch.name} has no cases")
-    run = await watcher.transact(lambda tx: tx.request_run(tier))
+    run = await watcher.transact(lambda tx: incidents.request_run(tx, tier))
     request.app[DAEMON].wake()
     return run
 
@@ -92,19 +85,10 @@ def remembering(name: str, response: web.Response) -> web.Response:
     return response
 
 
-async def _at_incident(
-    request: web.Request, work: Callable[[WatchTransaction, Incident], object]
-) -> None:
+async def _at_incident(request: web.Request, command: Callable[..., object], *args: object) -> None:
     daemon = request.app[DAEMON]
-    watch = await daemon.store.reading(lambda session: incident_of(request, session).watch)
-
-    def if_open(tx: WatchTransaction) -> None:
-        incident = incident_of(request, tx.session)
-        if incident.resolved_at:
-            raise RefusedError(409, f"incident {incident.id} is resolved: {incident.resolution}")
-        work(tx, incident)
-
-    await watcher_of(request, watch).transact(if_open)
+    found = await daemon.store.reading(lambda session: incident_of(request, session))
+    await watcher_of(request, found.watch).transact(lambda tx: command(tx, found.id, *args))
     daemon.wake()
 
 

@@ -5,8 +5,7 @@ from typing import Any
 
 from aiohttp import web
 
-from driftwatch.records.codec import to_json
-from driftwatch.reports.json import cases_json, incident_json, run_json
+from driftwatch.reports.json import cases_json, incident_detail_json, incident_json, run_json
 from driftwatch.reports.status import status_json, status_of
 from driftwatch.store.session import Session
 from driftwatch.web.actions import request_run
@@ -85,12 +84,8 @@ async def incident_list(request: web.Request) -> web.Response:
 
 @routes.get(f"/api/{INCIDENT}")
 async def incident(request: web.Request) -> web.Response:
-    def read(session: Session) -> dict[str, Any]:
-        found = incident_of(request, session)
-        events = to_json(session.incidents.events(found.id))
-        return {**incident_json(found, replies=True), "events": events}
-
-    return answer(await request.app[DAEMON].store.reading(read))
+    store = request.app[DAEMON].store
+    return answer(await store.reading(lambda s: incident_detail_json(s, incident_of(request, s))))
 
 
 @routes.post("/api/watches/{watch}/runs")

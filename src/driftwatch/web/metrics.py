@@ -13,7 +13,7 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
 from driftwatch.measuring import spending
-from driftwatch.records.incidents import IncidentKind
+from driftwatch.monitors.registry import BY_INCIDENT_KIND
 from driftwatch.records.text import printable
 from driftwatch.reports.status import TierStatus, WatchStatus, status_of
 from driftwatch.store.outbox import Backlog
@@ -94,7 +94,7 @@ def exposition(session: Session, destinations: dict[str, list[str]], now: dateti
 
 def _of_watch(status: WatchStatus, destinations: list[str]) -> Iterator[Reading]:
     open_kinds = {incident.kind for incident in status.incidents}
-    for kind in IncidentKind:
+    for kind in BY_INCIDENT_KIND:
         yield "incident_open", {"kind": kind}, kind in open_kinds
     yield "unbaselined_cases", {}, status.profile.unbaselined if status.profile else None
     yield "reload_failed", {}, status.reload_problem is not None

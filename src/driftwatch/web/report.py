@@ -28,6 +28,8 @@ def run_report(session: Session, run: Run, watch: Watch | None, now: datetime) -
     )
 
 
-def incident_report(session: Session, found: Incident, watch: Watch | None, now: datetime) -> str:
+def incident_report(
+    session: Session, found: Incident[object], watch: Watch | None, now: datetime
+) -> str:
     view = incidents.incident(session, found, watch, now)
     return render("incident", root=None, now=now, can_act=False, **view)

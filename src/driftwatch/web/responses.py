@@ -102,7 +102,7 @@ def run_of(request: web.Request, session: Session) -> Run:
     return session.runs.get(printable(run_id)) or missing("run", run_id)
 
 
-def incident_of(request: web.Request, session: Session) -> Incident:
+def incident_of(request: web.Request, session: Session) -> Incident[object]:
     number = int(request.match_info["incident"])
     return session.incidents.get(number) or missing("incident", number)
 

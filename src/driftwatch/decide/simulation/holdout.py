@@ -1,15 +1,17 @@
 """A simulated holdout beside its tuned set, taken through the real gap decisions."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import numpy as np
 from numpy.random import Generator
 
 from driftwatch.decide import gap
 from driftwatch.decide.exact import Array
+from driftwatch.decide.inquiry import Plan, answer
 from driftwatch.decide.policy import Policy
 from driftwatch.decide.simulation.suites import Suite, counted
-from driftwatch.decide.simulation.tier import ANY_TIME, Event
+from driftwatch.decide.simulation.tier import START, Event
 from driftwatch.decide.simulation.trials import Change, Delays, Quiet
 from driftwatch.records.baselines import GapReference
 from driftwatch.records.counts import Counts, RunCounts
@@ -21,11 +23,14 @@ class SimulatedGap:
     def __init__(
         self, rng: Generator, tuned: Suite, holdout: Suite, repeats: int, policy: Policy
     ) -> None:
+        sealed = [each._replace(case_id=f"sealed {each.case_id}") for each in holdout.columns]
+        holdout = replace(holdout, columns=sealed)
         self.tuned, self.holdout = tuned, holdout
+        self._columns = {each.case_id: each for each in (*tuned.columns, *sealed)}
         self.planned_calls = 0
         self.extra_calls = 0
         self._rng, self._repeats, self._policy = rng, repeats, policy
-        self._references = [GapReference("", ANY_TIME, holdout.approved, tuned.approved)]
+        self._references = [GapReference("", START, holdout.approved, tuned.approved)]
         self._tuned_runs: list[RunCounts] = []
         self._holdout_runs: list[RunCounts] = []
         self._open: gap.Gap | None = None
@@ -35,7 +40,7 @@ class SimulatedGap:
         for _ in range(runs):
             both = self._attempt(tuned, holdout, self._repeats)
             for held, counts in zip((self._tuned_runs, self._holdout_runs), both, strict=True):
-                held.append(RunCounts("", ANY_TIME, counts))
+                held.append(RunCounts("", START, counts))
                 del held[: -gap.GAP_RUNS]
                 self.planned_calls += self._repeats * len(counts)
             yield self._decide(tuned, holdout)
@@ -45,23 +50,21 @@ class SimulatedGap:
         return next((number for number, each in events if each is event), None)
 
     def _decide(self, tuned: Array, holdout: Array) -> Event:
-        references, policy = self._references, self._policy
+        chances = dict(zip(self._columns, (*tuned, *holdout), strict=True))
+
+        def attempt(plan: Plan) -> Counts:
+            self.extra_calls += sum(plan.values())
+            columns = [self._columns[case_id] for case_id in plan]
+            asked = np.array([chances[case_id] for case_id in plan])
+            return counted(self._rng, columns, asked, np.array(list(plan.values())))
+
         runs = self._tuned_runs, self._holdout_runs
-        if self._open:
-            suspicion = gap.screen_gap_recovery(references, self._open, *runs, policy)
-        else:
-            suspicion = gap.screen_gap(references, *runs, policy)
-        if suspicion is None:
-            return Event.NOTHING
-        fresh = self._attempt(tuned, holdout, suspicion.attempts)
-        self.extra_calls += suspicion.attempts * sum(map(len, fresh))
-        if self._open is None:
-            self._open = gap.confirm_gap(references, suspicion, *fresh, policy)
-            return Event.PAGED if self._open else Event.NOTHING
-        if not gap.confirm_gap_recovery(references, self._open, suspicion, *fresh, policy):
-            return Event.NOTHING
-        self._open = None
-        return Event.RESOLVED
+        inquiry = gap.decide_gap(self._open, self._references, *runs, self._policy)
+        decision = answer(inquiry, attempt)
+        self._open = decision.widened or (None if decision.narrowed else self._open)
+        if decision.widened:
+            return Event.PAGED
+        return Event.RESOLVED if decision.narrowed else Event.NOTHING
 
     def _attempt(self, tuned: Array, holdout: Array, repeats: int) -> tuple[Counts, Counts]:
         return (

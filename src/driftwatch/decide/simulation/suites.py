@@ -114,9 +114,11 @@ def attempted(rng: Generator, chances: Array, repeats: int) -> Array:
     return np.stack([np.full(chances.shape, float(repeats)), failures], axis=-2)
 
 
-def counted(rng: Generator, columns: Sequence[Column], chances: Array, repeats: int) -> Counts:
-    passes = rng.binomial(repeats, chances).tolist()
-    return _as_counts(columns, [Tally(passed, repeats - passed) for passed in passes])
+def counted(
+    rng: Generator, columns: Sequence[Column], chances: Array, repeats: int | np.ndarray
+) -> Counts:
+    passes = rng.binomial(repeats, chances)
+    return _as_counts(columns, list(map(Tally, passes.tolist(), (repeats - passes).tolist())))
 
 
 def _as_counts(columns: Sequence[Column], tallies: Sequence[Tally]) -> Counts:

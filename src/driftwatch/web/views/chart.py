@@ -58,7 +58,7 @@ class Chart:
 def chart_of(
     points: Sequence[Point],
     baselines: Mapping[str | None, float | None],
-    incidents: Sequence[Incident],
+    incidents: Sequence[Incident[object]],
     end: datetime,
 ) -> Chart | None:
     """`baselines` gives the tier's approved rate under each digest that is to be drawn."""

@@ -1,8 +1,9 @@
 """An incident, with its evidence."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
+from driftwatch.commands import incidents
 from driftwatch.config.watch import Watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Incident
@@ -11,24 +12,23 @@ from driftwatch.store.session import Session
 from driftwatch.web.views.runs import cases_as_run
 from driftwatch.web.views.trend import trend
 
-_RECENT = timedelta(days=30)
 _MOST_LISTED = 200
 _RUNS_BEFORE = 20  # on the chart, to show what was usual
 
 
-def recent(session: Session, watch: str | None, now: datetime) -> list[Incident]:
-    return session.incidents.recent(watch, now - _RECENT, _MOST_LISTED)
+def recent(session: Session, watch: str | None, now: datetime) -> list[Incident[object]]:
+    return incidents.recent(session, watch, now, _MOST_LISTED)
 
 
 def incident(
-    session: Session, found: Incident, watch: Watch | None, now: datetime
+    session: Session, found: Incident[object], watch: Watch | None, now: datetime
 ) -> dict[str, Any]:
     finding, status = found.finding, status_of(session, found.watch, now)
     run = session.runs.get(finding.run_id or "")
     tier, seen = (run.tier, session.runs.counts(run.id)) if run else (Tier.FULL, {})
     before = session.runs.results(found.watch, tier, _RUNS_BEFORE, finding.onset_at)
     since = before[-1].started_at if before else finding.onset_at
-    ended = found.resolved_at
+    ended, command = found.resolved_at, None if found.resolved_at else finding.command
     until = min(now, ended + (ended - since) / 4) if ended else now
     return {
         "incident": found,
@@ -39,12 +39,5 @@ def incident(
         "seen": seen,
         "cases": cases_as_run(watch, seen),
         "events": session.incidents.events(found.id),
-        "command": _command(found, watch),
+        "command": watch.project.command(command, found.watch) if watch and command else None,
     }
-
-
-def _command(found: Incident, watch: Watch | None) -> str | None:
-    if not found.finding.command or found.resolved_at:
-        return None
-    several = watch and len(watch.project.settings.watches) > 1
-    return f"driftwatch {found.finding.command}" + (f" --watch {found.watch}" if several else "")

@@ -6,7 +6,7 @@ from driftwatch.config.watch import Watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Counts, comparable
 from driftwatch.records.runs import Run
-from driftwatch.reports.results import stored_baseline
+from driftwatch.state.baselines import stored_baseline
 from driftwatch.store.session import Session
 
 

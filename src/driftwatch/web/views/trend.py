@@ -6,8 +6,8 @@ from datetime import datetime
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import comparable, total
 from driftwatch.records.incidents import Incident
-from driftwatch.reports.results import stored_baseline
 from driftwatch.reports.status import WatchStatus
+from driftwatch.state.baselines import stored_baseline
 from driftwatch.store.session import Session
 from driftwatch.web.views.chart import Chart, chart_of
 
@@ -20,12 +20,12 @@ def trend(
     tier: Tier,
     since: datetime,
     until: datetime,
-    incidents: Sequence[Incident],
+    incidents: Sequence[Incident[object]],
 ) -> Chart | None:
     points = [each for each in session.runs.points(status.name, tier, since) if each.at <= until]
     last_runs = {point.baseline_digest: point.run_id for point in points}
-    standing = next((each.baseline for each in status.tiers if each.tier is tier), None)
-    rate = standing.rate if standing else None
+    baseline = next((each.baseline for each in status.tiers if each.tier is tier), None)
+    rate = baseline.rate if baseline else None
     if tier is Tier.HOLDOUT:  # its reference outlasts every baseline
         return chart_of(points, dict.fromkeys(last_runs, rate), incidents, until)
     approval = status.profile and status.profile.approval

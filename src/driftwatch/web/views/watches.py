@@ -30,9 +30,7 @@ def watch(
     tier = tier or _most_telling(session, status)
     incidents = session.incidents.recent(own.name, since, _MOST_INCIDENTS)
     history = (
-        []
-        if tier is Tier.HOLDOUT
-        else session.runs.history(own.name, tier, _GRID_RUNS, measured=False)
+        [] if tier is Tier.HOLDOUT else session.runs.history(own.name, tier, _GRID_RUNS, keep="all")
     )
     return {
         "status": status,

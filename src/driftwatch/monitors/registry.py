@@ -1,0 +1,24 @@
+"""Every monitor, in the order in which they see a run."""
+
+from driftwatch.monitors.base import Monitor
+from driftwatch.monitors.blind import BlindMonitor
+from driftwatch.monitors.critical import CriticalMonitor
+from driftwatch.monitors.digest import DigestMonitor
+from driftwatch.monitors.drift import DriftMonitor
+from driftwatch.monitors.gap import GapMonitor, GapReferenceMonitor
+from driftwatch.monitors.notices import NoticeMonitor
+from driftwatch.monitors.recalibration import RecalibrationMonitor
+
+MONITORS: tuple[Monitor, ...] = (
+    DriftMonitor(),  # before `critical`, so that a broad fall with critical cases is one page
+    CriticalMonitor(),
+    GapReferenceMonitor(),
+    GapMonitor(),
+    BlindMonitor(),  # after those whose confirmations it reports on
+    NoticeMonitor(),
+    RecalibrationMonitor(),
+    DigestMonitor(),
+)
+
+BY_NAME = {monitor.name: monitor for monitor in MONITORS}
+BY_INCIDENT_KIND = {each.incident_kind.name: each for each in MONITORS if each.incident_kind}
