@@ -1,12 +1,15 @@
 """What goes to a target and what comes back."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal, Protocol
 
 # Text, chat messages or template variables, as plain JSON data. None beside a fixture.
 Input = str | Sequence[Mapping[str, Any]] | Mapping[str, Any] | None
+
+# The key of an assistant message that carries `Reply.provider_state` back to the provider.
+PROVIDER_STATE = "provider_state"
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +90,8 @@ def _sum_known(first: Any, second: Any) -> Any:
 class ToolCall:
     name: str
     arguments: Any = None  # JSON data, or the raw text where that was not JSON
+    # What the call's result must name. It differs on each attempt, and not every API gives one.
+    id: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +108,12 @@ class Reply:
     body: Any = None  # an HTTP service's whole JSON reply, where `text` is only a part of it
     cut_off: bool = False  # stopped at the token limit
     malformed: str | None = None  # how it broke the protocol, such as a missing verdict file
+    blocked: bool = False  # the provider's safety filter withheld the reply, or the rest of it
+    first_token_seconds: float | None = None  # known only for a streamed reply
+    # For each of the first few tokens: the likeliest tokens there, with their log probabilities.
+    logprobs: tuple[Mapping[str, float], ...] = ()
+    # JSON data that the provider needs back with the tool results, such as signed thinking.
+    provider_state: Any = None
 
 
 @dataclass(frozen=True, slots=True)
