@@ -82,7 +82,8 @@ async def test_setup_follows_what_shapes_replies_and_nothing_else(build, tmp_pat
 
 
 def test_the_manual_names_every_key():
-    manual = (Path(__file__).parents[2] / "docs/targets.md").read_text()
+    docs = Path(__file__).parents[2] / "docs"
+    manual = (docs / "targets.md").read_text() + (docs / "providers.md").read_text()
     models = TypeAdapter(TargetSettings).json_schema()["$defs"].values()
     keys = {key for model in models for key in model.get("properties", ())}
     assert len(keys) > 40
