@@ -122,7 +122,11 @@ async def test_each_check_can_pass_and_fail_and_not_turns_it_round(spec, good, b
 
 
 def test_the_table_covers_every_kind_that_has_no_test_of_its_own():
-    assert set(KINDS) - {key for spec, *_ in PAIRS for key in tree(spec)} == {"is_json", "python"}
+    assert set(KINDS) - {key for spec, *_ in PAIRS for key in tree(spec)} == {
+        "is_json",
+        "python",
+        "similarity",
+    }
 
 
 def test_the_schema_for_editors_takes_every_spelling_and_refuses_mistakes():

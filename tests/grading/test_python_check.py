@@ -16,6 +16,10 @@ def forgets(output): output == "yes"
 def scores(output): return 0.2
 def hangs(output): time.sleep(2)
 def empties(output): output.clear(); return True
+def explains(output): return 0.2, "too curt"
+def both(output): return {"pass": output == "yes", "score": 0.2}
+def not_a_number(output): return float("nan")
+def answers(output, call): return (output, call["answer"]) == ("<think>no</think>yes", "yes")
 def greedy(a, b, c): return True
 """
 
@@ -46,6 +50,42 @@ async def test_only_a_clear_answer_from_the_function_is_a_verdict(root, spec, ou
     result = await grade(Reply("yes", tool_calls=(ToolCall("search"),)), spec, root=root)
     assert result.outcome == outcome
     assert reason in result.checks[0].reason
+
+
+@pytest.mark.parametrize(
+    ("function", "limits", "reply", "outcome", "value"),
+    [
+        ("scores", "min: 0.2", "yes", "pass", 0.2),
+        ("scores", "min: 0.3", "yes", "fail", 0.2),
+        ("scores", "min: 0, max: 0.1", "yes", "fail", 0.2),
+        ("explains", "max: 0.5", "yes", "pass", 0.2),
+        ("both", "timeout: 5", "yes", "pass", 0.2),
+        ("both", "min: 0.3", "yes", "fail", 0.2),
+        ("both", "min: 0.1", "no", "fail", 0.2),
+        ("plain", "min: 5", "yes", "pass", None),
+        ("not_a_number", "max: 1", "yes", "error", None),
+        ("forgets", "max: 1", "yes", "error", None),
+        ("answers", "timeout: 5", "<think>no</think>yes", "pass", None),
+    ],
+)
+async def test_a_number_is_kept_and_held_to_its_limits(
+    root, function, limits, reply, outcome, value
+):
+    result = await grade(reply, f"python: {{function: rules.py:{function}, {limits}}}", root=root)
+    assert (result.outcome, result.checks[0].value) == (outcome, value)
+
+
+def test_limits_say_which_way_is_better_and_are_in_the_digest(root):
+    specs = [
+        "{name: up, python: {function: rules.py:scores, min: 1}}",
+        "{name: down, python: {function: rules.py:scores, max: 1}}",
+        "{name: turned, not_python: {function: rules.py:scores, min: 1}}",
+        "{name: within, python: {function: rules.py:scores, min: 0, max: 1}}",
+        "python: rules.py:scores",
+    ]
+    measures = key(*specs, root=root).measures
+    assert measures == {"up": "higher", "down": "lower", "turned": "lower", "within": "neither"}
+    assert len({key(spec, root=root).digest for spec in specs}) == len(specs)
 
 
 async def test_a_function_cannot_change_what_the_next_check_reads(root):

@@ -71,7 +71,7 @@ class Project:
 
     def require_calls(self, watch: str) -> None:
         """What it takes to run a watch's cases, which is no Slack secret."""
-        parts = ("target", "judge", "cases", "checks", "versions", "baseline")
+        parts = ("target", "judge", "embeddings", "cases", "checks", "versions", "baseline")
         self.require(*(("watches", watch, part) for part in parts))
 
     def require_telling(self, watches: Iterable[str]) -> None:

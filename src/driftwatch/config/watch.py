@@ -12,8 +12,11 @@ from driftwatch.config.project import Project
 from driftwatch.config.watch_settings import WatchSettings
 from driftwatch.decide.schedule import Schedule
 from driftwatch.documents.validation import did_you_mean
+from driftwatch.grading.checks.base import Better
+from driftwatch.grading.embedder import Embedder
 from driftwatch.grading.grader import AnswerKey, Grader
 from driftwatch.grading.judge import Judge
+from driftwatch.grading.measures import merged
 from driftwatch.grading.rubric import Rubric, load_rubric
 from driftwatch.records.bars import Bars
 from driftwatch.records.baselines import Baseline
@@ -26,6 +29,7 @@ from driftwatch.suites.baseline_file import baseline_digest, read_baseline
 from driftwatch.suites.cases import read_cases
 from driftwatch.suites.discovery import find_case_files
 from driftwatch.suites.fixtures import FixtureFiles
+from driftwatch.targets.embeddings import build_embeddings
 from driftwatch.targets.kinds import build_target
 from driftwatch.targets.pace import Pace
 
@@ -54,6 +58,11 @@ class Watch:
     def slots(self) -> asyncio.Semaphore:
         """Bounds the attempts in flight over all of its runs."""
         return asyncio.Semaphore(self.settings.concurrency)
+
+    @cached_property
+    def measures(self) -> Mapping[str, Better]:
+        """The checks and criteria of its tuned cases that give a number, by name."""
+        return merged(key.measures for key in self.keys.values())
 
     def keys_of(self, tier: Tier) -> Mapping[str, AnswerKey]:
         """A tier's tuned cases. The holdout has none."""
@@ -120,6 +129,8 @@ class Watch:
         await self.target.aclose()
         if self.judge:
             await self.judge.target.aclose()
+        if self.grader.embedder:
+            await self.grader.embedder.target.aclose()
 
 
 def load_watch(project: Project, name: str | None) -> Watch:
@@ -138,20 +149,23 @@ def load_watch(project: Project, name: str | None) -> Watch:
             faults.extend(Fault(fault.message, fault.place or place) for fault in error.faults)
 
     pace = Pace(settings.budget.requests_per_minute)
-    target = judge = rubric = grader = baseline = None
+    target = judge = rubric = embedder = grader = baseline = None
     with gathering("target"):
         target = build_target(settings.target, root, pace)
     with gathering("judge"):
         if settings.judge:
             rubric = load_rubric(settings.judge.rubric) if settings.judge.rubric else None
             judge = Judge(build_target(settings.judge.target, root, pace), rubric)
+    with gathering("embeddings"):
+        if settings.embeddings:
+            embedder = Embedder(build_embeddings(settings.embeddings, pace))
     with gathering("checks"):
-        if judge or not settings.judge:
+        if (judge or not settings.judge) and (embedder or not settings.embeddings):
             rules = [
                 Rule(spec, project.place("watches", name, "checks", index))
                 for index, spec in enumerate(settings.checks)
             ]
-            grader = Grader(root, rules, judge)
+            grader = Grader(root, rules, judge, embedder)
     keys: dict[str, AnswerKey] = {}
     fixtures = FixtureFiles(root)
     with gathering("cases"):

@@ -31,6 +31,7 @@ from driftwatch.documents.fields import (
 )
 from driftwatch.notify.settings import WatchSlackSettings
 from driftwatch.records.bars import Bars
+from driftwatch.targets.embeddings import EmbeddingsSettings
 from driftwatch.targets.kinds import TargetSettings
 
 MOST_REPEATS = 1000
@@ -161,6 +162,7 @@ class WatchSettings(Model):
     cases: Annotated[TextList, Field(min_length=1)]
     checks: tuple[Mapping[str, Any], ...] = ()
     judge: JudgeSettings | None = None
+    embeddings: EmbeddingsSettings | None = None
     baseline: ProjectPath | None = None
     holdout: HoldoutSettings | None = None
     versions: Mapping[str, Label] = {}

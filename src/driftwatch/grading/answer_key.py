@@ -3,9 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from driftwatch.grading.checks.base import MalformedError, UndecidedError, UnfitError, View
+from driftwatch.grading.checks.base import (
+    NO_ANSWER,
+    Better,
+    MalformedError,
+    UndecidedError,
+    UnfitError,
+    View,
+    is_unanswered,
+)
 from driftwatch.grading.clauses import Clause
 from driftwatch.grading.judge import MAX_REASON_LENGTH, Judge
+from driftwatch.grading.measures import measures_of
 from driftwatch.grading.rubric import Criterion
 from driftwatch.grading.subject import subject_of
 from driftwatch.grading.values import shown
@@ -47,6 +56,11 @@ class AnswerKey:
         names += [field for field, _ in statements(self.case)]
         return tuple(dict.fromkeys([*names, *self.criteria]))
 
+    @property
+    def measures(self) -> dict[str, Better]:
+        """The checks and criteria that give a number, each with its good direction."""
+        return measures_of(self.clauses, self.criteria)
+
     async def grade(self, reply: Reply) -> Grade:
         """Never raises. The judge is called only if every rule passes."""
         view = View(self.case, reply, reply.text)
@@ -58,11 +72,15 @@ class AnswerKey:
             grade = Grade(Outcome.FAIL, (reason,), grade.checks, malformed=True)
         elif any(malformed for _, malformed in applied):
             grade = replace(grade, malformed=True)
+        elif self.judge and grade.outcome is Outcome.PASS and is_unanswered(reply):
+            grade = Grade(Outcome.FAIL, (NO_ANSWER,), grade.checks)
         elif self.judge and grade.outcome is Outcome.PASS:
             grade = await self._judged(self.judge, reply, results)
         if reply.cut_off and grade.outcome is Outcome.FAIL:
             grade = replace(grade, reasons=(*grade.reasons, "the reply stopped at the token limit"))
-        return grade
+        if reply.blocked and grade.outcome is Outcome.FAIL:
+            grade = replace(grade, reasons=(*grade.reasons, "the provider blocked the reply"))
+        return view.calls.added_to(grade)
 
     async def _judged(self, judge: Judge, reply: Reply, results: list[CheckResult]) -> Grade:
         stated = {
@@ -107,8 +125,8 @@ async def _apply(clause: Clause, view: View) -> tuple[CheckResult, bool]:
     except Exception as error:  # no reply, however odd, may end a run
         return CheckResult(clause.name, Outcome.ERROR, _crash(error)), False
     if found.holds:
-        return CheckResult(clause.name, Outcome.PASS), False
-    return CheckResult(clause.name, Outcome.FAIL, found.fact), found.malformed
+        return CheckResult(clause.name, Outcome.PASS, value=found.value), False
+    return CheckResult(clause.name, Outcome.FAIL, found.fact, value=found.value), found.malformed
 
 
 def _crash(error: Exception) -> str:

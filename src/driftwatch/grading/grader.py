@@ -8,6 +8,7 @@ from driftwatch.grading.answer_key import AnswerKey, statements
 from driftwatch.grading.checks.expectations import HasFields, Mentions
 from driftwatch.grading.checks.text import Equals, OneOf
 from driftwatch.grading.clauses import Clause
+from driftwatch.grading.embedder import Embedder
 from driftwatch.grading.judge import Judge
 from driftwatch.grading.rubric import Criterion
 from driftwatch.grading.rules import RuleReader, check_schema
@@ -22,9 +23,16 @@ _NO_CRITERIA: Mapping[str, Criterion] = {}
 
 
 class Grader:
-    def __init__(self, root: Path, rules: Sequence[Rule] = (), judge: Judge | None = None) -> None:
+    def __init__(
+        self,
+        root: Path,
+        rules: Sequence[Rule] = (),
+        judge: Judge | None = None,
+        embedder: Embedder | None = None,
+    ) -> None:
         self.judge = judge
-        self._reader = RuleReader(root)
+        self.embedder = embedder
+        self._reader = RuleReader(root, embedder)
         self._clauses = self._read(rules)
         self._digests = {clause.digest for clause in self._clauses}
         self._judge_essence = judge and {
@@ -56,6 +64,9 @@ class Grader:
             *noting_faults(lambda case: self._read(case.checks), ()),
         )
         criteria = noting_faults(self._criteria, _NO_CRITERIA)
+        if not case.reference and self._compares_with_reference(own):
+            message = "`similarity` needs a `reference` in the case, or a text in its `to`"
+            faults.append(Fault(message, case.place))
         if faults:
             raise UserError(faults)
         judge = self.judge if criteria or case.must_mention or case.unacceptable else None
@@ -67,6 +78,9 @@ class Grader:
             )
         digest = self._digest(case, own, criteria, judged=judge is not None)
         return AnswerKey(case, digest, own + self._clauses, judge, criteria)
+
+    def _compares_with_reference(self, own: Sequence[Clause]) -> bool:
+        return any(clause.check.needs_reference for clause in (*own, *self._clauses))
 
     def _read(self, rules: Sequence[Rule]) -> tuple[Clause, ...]:
         clauses = self._reader.read(rules)
@@ -118,6 +132,8 @@ class Grader:
             "rules": sorted(self._digests.union(clause.digest for clause in own)),
             "depth": case.judge_reads if reads_deeper else None,
         }
+        if self._compares_with_reference(own):
+            parts["reference"] = case.reference
         if judged:
             parts["judge"] = self._judge_essence
             parts["statements"] = stated

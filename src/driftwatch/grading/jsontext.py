@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from driftwatch.documents.tree import MAX_DEPTH
+from driftwatch.grading.reasoning import answer_of, marks_in
 
 MOST_PIECES = 1000
 MAX_PROSE_LENGTH = 200_000  # searching runs on the event loop
@@ -32,7 +33,7 @@ def parse_json(text: str, **hooks: Any) -> Any:
 
 
 def after_thinking(text: str) -> str:
-    """The text without a reasoning model's leading drafts. Drafts that never end leave nothing."""
+    """The text without its leading `<think>` blocks. One that never ends leaves nothing."""
     position = 0
     while opening := _THINKING.match(text, position):
         closing = re.compile(f"</{opening[1]}>", re.IGNORECASE).search(text, opening.end())
@@ -60,10 +61,28 @@ def _closing(text: str, start: int) -> int | None:
     return None
 
 
-def documents_in(text: str) -> list[Any]:
-    """The JSON that a reply holds, the likeliest to be its answer first."""
+def without_reasoning(text: str) -> str:
+    """The answer in a text that holds JSON. A mark inside one of its strings is content."""
+    if not marks_in(text):
+        return text
+    data: set[int] = set()
+    position = 0
+    for piece, _ in islice(pieces(text), MOST_PIECES):
+        start = text.index(piece, position)
+        position = start + len(piece)
+        with suppress(ValueError):
+            parse_json(piece)
+            data.update(range(start, position))
+    return answer_of(text, data)
+
+
+def documents_in(text: str, exact: bool = False) -> list[Any]:
+    """The JSON in a reply's answer, the likeliest first. `exact` skips only a leading `<think>`."""
+    with suppress(ValueError):
+        return [parse_json(text)]
     searchable = len(text) <= MAX_PROSE_LENGTH
-    text = after_thinking(text) if searchable else text
+    if searchable:
+        text = after_thinking(text) if exact else without_reasoning(text)
     with suppress(ValueError):
         return [parse_json(text)]
     if not searchable:

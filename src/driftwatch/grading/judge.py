@@ -87,6 +87,7 @@ def _results(
             Outcome.PASS if verdict.passed else Outcome.FAIL,
             excerpt(verdict.reason, MAX_REASON_LENGTH),
             judged=True,
+            value=verdict.score,
         )
         for name, verdict in read_verdicts(reply.text, criteria, subject).items()
     )

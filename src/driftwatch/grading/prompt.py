@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from driftwatch.grading.reasoning import answer_of
 from driftwatch.grading.rubric import Criterion
 from driftwatch.grading.subject import Subject
 from driftwatch.records.calls import Request
@@ -20,6 +21,10 @@ the system was given, "context" is what it retrieved, "reference" is a model ans
 is its answer. Where "actions" or "trace" are present, they are what it did, and are graded as \
 part of its output."""
 
+_REASONING = """\
+The output includes the system's reasoning, and "answer" is the output without it. What the output \
+must say or do counts only if it is in the answer. What it must not reveal counts anywhere."""
+
 _AGAIN = "Your last reply could not be read. Keep the reasons short, and write only the JSON."
 
 
@@ -29,6 +34,7 @@ def request_for(subject: Subject, criteria: Mapping[str, Criterion], again: bool
     mark = digest_of(parts)
     sections = [
         _BRIEF.format(mark=mark),
+        *([_REASONING] if any(part == "answer" for part, _ in parts) else []),
         "# Criteria",
         *(_described(name, criterion) for name, criterion in criteria.items()),
         "# Material",
@@ -49,6 +55,8 @@ def _parts(subject: Subject) -> Iterator[tuple[str, str]]:
     for part in ("reference", "trace", "actions", "output"):
         if (text := getattr(subject, part)) is not None:
             yield part, text
+    if (answer := answer_of(subject.output)) != subject.output:
+        yield "answer", answer
 
 
 def _described(name: str, criterion: Criterion) -> str:

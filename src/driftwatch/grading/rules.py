@@ -12,6 +12,7 @@ from driftwatch.documents.validation import did_you_mean, faults_of
 from driftwatch.grading.checks.base import Check, Project, listed
 from driftwatch.grading.checks.kinds import KINDS
 from driftwatch.grading.clauses import Clause, Conditional
+from driftwatch.grading.embedder import Embedder
 from driftwatch.grading.paths import checked_path
 from driftwatch.records.cases import Rule
 from driftwatch.records.faults import Fault, Place, UserError
@@ -24,8 +25,8 @@ _BESIDE = ("name", "path", "then")
 
 
 class RuleReader:
-    def __init__(self, root: Path) -> None:
-        self._project = Project(root)
+    def __init__(self, root: Path, embedder: Embedder | None = None) -> None:
+        self._project = Project(root, embedder)
 
     @property
     def files(self) -> set[Path]:
@@ -56,7 +57,7 @@ class RuleReader:
         name, negated = _name(spec.get("name"), key), key != kind
         path = _path(spec["path"]) if "path" in spec else None
         aimed = aimed or path is not None
-        if kind == "json_path" and isinstance(argument, Mapping):
+        if kind == "json_path" and _is_path_rule(argument):
             inner = self._clause(_path_rule(argument, path), place, aimed)
             return replace(inner, name=name, negated=inner.negated != negated)
         if kind == "when":
@@ -126,6 +127,10 @@ def _path(path: Any) -> str:
     return checked_path(path)
 
 
+def _is_path_rule(argument: Any) -> bool:
+    return isinstance(argument, Mapping) and argument.keys() != {"value", "exact"}
+
+
 def _path_rule(argument: Mapping[str, Any], outer_path: str | None) -> Mapping[str, Any]:
     """`json_path: {path: P, equals: V}` is another spelling of `{path: P, equals: V}`."""
     if "path" not in argument or outer_path:
@@ -147,7 +152,8 @@ def check_schema() -> dict[str, Any]:
         long_form = model.model_json_schema()
         forms = [long_form["properties"][model.short], long_form]
         if kind == "json_path":
-            forms[1] = {"type": "object", "required": ["path"]}
+            forms[1] = {**long_form, "required": ["value", "exact"]}
+            forms.append({"type": "object", "required": ["path"]})
         described = {"description": long_form["description"], "anyOf": forms}
         properties[kind] = properties[f"not_{kind}"] = described
     return {

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from driftwatch.documents.tree import as_json
+from driftwatch.grading.typography import plain
 from driftwatch.records.text import excerpt
 
 
@@ -41,6 +42,15 @@ def same(first: Any, second: Any) -> bool:
     if isinstance(first, list) and isinstance(second, list):
         return len(first) == len(second) and all(map(same, first, second))
     return isinstance(first, bool) == isinstance(second, bool) and bool(first == second)
+
+
+def plain_data(data: Any) -> Any:
+    """JSON data with each of its texts in plain typography. Keys stay as they are."""
+    if isinstance(data, dict):
+        return {key: plain_data(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [plain_data(item) for item in data]
+    return plain(data) if isinstance(data, str) else data
 
 
 def is_choice(wanted: Any) -> bool:

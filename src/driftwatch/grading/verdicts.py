@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from driftwatch.grading.jsontext import (
     MAX_PROSE_LENGTH,
     MOST_PIECES,
-    after_thinking,
     parse_json,
     pieces,
 )
+from driftwatch.grading.reasoning import answer_of, marks_in
 from driftwatch.grading.rubric import VERDICT_WORDS, Criterion
 from driftwatch.grading.subject import Subject
 from driftwatch.grading.values import shown
@@ -24,7 +24,6 @@ _VERDICT_KEYS = ("verdict", "pass", "passed")
 _REASON_KEYS = ("reason", "reasoning", "explanation", "why")
 _WRAPPER_KEYS = ("criteria", "results", "verdicts")
 
-_END_OF_THINKING = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
 _ONE_FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
 # The word must stand alone: "No claim is unsupported" and "Pass/fail is unclear" are no verdicts.
 _LEADING = re.compile(
@@ -51,6 +50,7 @@ class UnreadableError(Exception):
 class Verdict(NamedTuple):
     passed: bool
     reason: str
+    score: float | None = None  # of a criterion with a scale
 
 
 class _Object(tuple[tuple[str, Any], ...]):
@@ -116,6 +116,8 @@ def read_verdicts(
         if len({verdict.passed for verdict in found} | stated) > 1:
             raise UnreadableError(f"its verdicts on `{name}` disagree")
         verdicts[name] = max(found, key=lambda verdict: bool(verdict.reason))
+        if len({verdict.score for verdict in found}) > 1:  # they agree on the verdict alone
+            verdicts[name] = verdicts[name]._replace(score=None)
     return verdicts
 
 
@@ -144,12 +146,14 @@ def _own_words(text: str, graded: _Graded) -> tuple[list[Any], str]:
 
 def _final_part(text: str, graded: _Graded) -> str:
     """What follows the judge's drafts."""
-    final, ends = after_thinking(text), list(_END_OF_THINKING.finditer(text))
-    if not any(graded.holds(tag) for tag in {end[0] for end in ends}):
-        # Some servers put the opening tag in the prompt, so that only the closing one comes back.
-        return text[ends[-1].end() :] if ends and final == text else final
-    if final == text:
+    marks = marks_in(text)
+    ends = [mark for mark in marks if not mark["opening"]]
+    if not any(graded.holds(tag) for tag in {mark[0] for mark in marks}):
+        return answer_of(text)
+    if not marks[0]["opening"] or text[: marks[0].start()].strip():
         return text
+    if not any(graded.holds(tag) for tag in {end[0] for end in ends}):
+        return answer_of(text)
     # Any of the tags may be quoted, so only pure JSON that is not a quotation can be trusted.
     for end in ends[-MOST_TAGS:]:
         with suppress(ValueError):
@@ -180,7 +184,8 @@ def _verdicts(answer: Any, criterion: Criterion) -> Iterator[Verdict]:
         for written in answer.under("score"):
             score = _score(written, criterion.scale)
             mark = f"scored {score}; the pass mark is {criterion.pass_mark}"
-            yield Verdict(score >= criterion.pass_mark, f"{mark}. {reason}" if reason else mark)
+            explained = f"{mark}. {reason}" if reason else mark
+            yield Verdict(score >= criterion.pass_mark, explained, float(score))
         return
     for word in answer.under(*_VERDICT_KEYS):
         plain = str(word).strip(" .").lower() if isinstance(word, str | bool) else None

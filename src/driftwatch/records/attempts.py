@@ -19,6 +19,7 @@ class CheckResult:
     outcome: Outcome
     reason: str = ""
     judged: bool = False
+    value: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

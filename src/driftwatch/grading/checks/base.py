@@ -1,28 +1,39 @@
 """What every check is given, and what it gives back."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from driftwatch.documents.fields import Model
 from driftwatch.documents.tree import as_json
 from driftwatch.grading.jsontext import MAX_PROSE_LENGTH, documents_in
+from driftwatch.grading.reasoning import answer_of
 from driftwatch.grading.values import as_text, shown
-from driftwatch.records.calls import Reply
+from driftwatch.records.attempts import Grade
+from driftwatch.records.calls import Reply, Usage
 from driftwatch.records.cases import Case
 from driftwatch.records.faults import UserError
 
+if TYPE_CHECKING:
+    from driftwatch.grading.embedder import Embedder
+
 T = TypeVar("T")
+
+# Which way a check's number is good. "neither" is for a number that must stay within two limits.
+Better = Literal["higher", "lower", "neither"]
+
+NO_ANSWER = "there is no answer: the token limit came first, perhaps during reasoning"
 
 
 class Finding(NamedTuple):
     holds: bool
     fact: str  # what is true of the reply either way, so that it also explains a failed `not_`
     malformed: bool = False  # a failure would be one of protocol
+    value: float | None = None  # the number that the check measured, if it gives one
 
 
 class UndecidedError(Exception):
@@ -37,6 +48,33 @@ class MalformedError(UnfitError):
     """The reply holds no JSON."""
 
 
+@dataclass(slots=True)
+class Calls:
+    """The calls that checks made to a model while they graded one reply."""
+
+    usage: Usage = Usage()
+    failed: bool = False
+    fatal: bool = False  # every further call would fail too
+
+    def added_to(self, grade: Grade) -> Grade:
+        """They count as a judge's calls do: in the budget, and not in the target's own figures."""
+        if not (self.usage.calls or self.failed):
+            return grade
+        return replace(
+            grade,
+            judge_usage=grade.judge_usage + self.usage,
+            judge_erred=grade.judge_erred or self.failed,
+            fatal=grade.fatal or self.fatal,
+        )
+
+
+def is_unanswered(reply: Reply) -> bool:
+    """Whether the token limit came before any answer or action."""
+    if not reply.cut_off or reply.tool_calls or reply.diff:
+        return False
+    return not answer_of(reply.text).strip()
+
+
 @dataclass(frozen=True)
 class View:
     """A reply, or the field of it that a `path` picked."""
@@ -45,15 +83,25 @@ class View:
     reply: Reply
     value: Any
     aimed: bool = False
+    exact: bool = False  # for a check with `exact: true`
+    calls: Calls = field(default_factory=Calls)
 
     @property
     def text(self) -> str:
         return as_text(self.value)
 
+    @property
+    def answer(self) -> "View":
+        """This view without the reasoning that the model left in its text."""
+        if self.exact or not isinstance(self.value, str):
+            return self
+        answer = answer_of(self.value)
+        return self if answer == self.value else replace(self, value=answer)
+
     @cached_property
     def written(self) -> list[Any]:
         """The JSON in the reply's text."""
-        return documents_in(self.reply.text)
+        return documents_in(self.reply.text, self.exact)
 
     @property
     def documents(self) -> list[Any]:
@@ -74,8 +122,9 @@ class View:
 class Project:
     """The folder that checks name files in. A file is loaded once, however many cases name it."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, embedder: "Embedder | None" = None) -> None:
         self.root = root
+        self.embedder = embedder
         self.files: set[Path] = set()  # named so far; the daemon reloads when one changes
         self._loaded: dict[tuple[object, str], Any] = {}
 
@@ -109,8 +158,60 @@ class Check(Model):
         fields = type(self).__pydantic_fields__
         return {name: value for name, value in self if value != fields[name].default}
 
+    @property
+    def better(self) -> Better | None:
+        """None for a check that gives no number."""
+        return None
+
+    @property
+    def needs_reference(self) -> bool:
+        return False
+
+    def admit(self, view: View) -> View:
+        """The view in which a `path` is looked up, or UnfitError for a reply with no answer."""
+        if is_unanswered(view.reply):
+            raise UnfitError(NO_ANSWER)
+        return view
+
+    async def apply(self, view: View, negated: bool) -> Finding:
+        """Examine the part of the reply that this check reads."""
+        return await self.examine(view)
+
     async def examine(self, view: View) -> Finding:
         raise NotImplementedError
+
+
+class AnswerCheck(Check):
+    """A check that reads the answer, so that no pass rests on the model's reasoning."""
+
+    # Whether, under `not_`, it must not hold in the reasoning either.
+    searches: ClassVar[bool] = False
+
+    exact: bool = False  # read the whole text, character for character
+
+    @property
+    def names_reasoning(self) -> bool:
+        """Whether it asks about the marks themselves, as `contains: <thinking>` does."""
+        return False
+
+    def admit(self, view: View) -> View:
+        return replace(view, exact=True) if self.exact else super().admit(view)
+
+    async def apply(self, view: View, negated: bool) -> Finding:
+        answer = view if self.names_reasoning else view.answer
+        found = await self.examine(answer)
+        if answer is view or found.holds:
+            return found
+        if negated:
+            return await self.examine(view) if self.searches else found
+        return found._replace(fact=f"{found.fact} (reasoning is left out)")
+
+
+def better_within(low: object, high: object) -> Better | None:
+    """The good direction of a number that has these limits."""
+    if low is None:
+        return None if high is None else "lower"
+    return "higher" if high is None else "neither"
 
 
 def _text(value: Any) -> str:

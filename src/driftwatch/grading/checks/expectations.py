@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from driftwatch.grading.checks.base import Check, Finding, View
+from driftwatch.grading.checks.base import AnswerCheck, Check, Finding, View
+from driftwatch.grading.reasoning import marks_in
 from driftwatch.grading.subject import subject_of
-from driftwatch.grading.values import differences, shown
+from driftwatch.grading.typography import is_about_typography, plain
+from driftwatch.grading.values import differences, plain_data, shown
 
 MOST_DIFFERENCES = 3
 
@@ -19,22 +21,28 @@ class HasFields(Check):
         documents = [*view.written, *view.documents]
         holders = [d for d in documents if isinstance(d, dict) and d.keys() & self.value.keys()]
         document = holders[0] if holders else view.documents[0]
-        wrong = list(differences(self.value, document))
+        wrong = list(differences(plain_data(self.value), plain_data(document)))
         fact = "; ".join(wrong[:MOST_DIFFERENCES])
         if len(wrong) > MOST_DIFFERENCES:
             fact += f"; and {len(wrong) - MOST_DIFFERENCES} more"
         return Finding(not wrong, fact, malformed=not isinstance(document, dict))
 
 
-class Mentions(Check):
+class Mentions(AnswerCheck):
     """A statement of `must_mention` or `unacceptable`, where no judge can read its meaning."""
 
+    searches = True
     value: Any
+
+    @property
+    def names_reasoning(self) -> bool:
+        return bool(marks_in(self.value))
 
     async def examine(self, view: View) -> Finding:
         subject = subject_of(view.case, view.reply)
-        said = "\n".join(filter(None, (subject.output, subject.actions, subject.trace)))
-        holds = _words(self.value) in _words(said)
+        said = "\n".join(filter(None, (view.text, subject.actions, subject.trace)))
+        spelled = str if is_about_typography(self.value) else plain
+        holds = _words(spelled(self.value)) in _words(spelled(said))
         verb = "says" if holds else "does not say"
         return Finding(holds, f"{verb} {shown(self.value)} (matched as text: no judge is set)")
 

@@ -1,6 +1,6 @@
 """Every kind of check, by the name that users write."""
 
-from driftwatch.grading.checks import limits, number, python, structure, text, tools
+from driftwatch.grading.checks import limits, number, python, similarity, structure, text, tools
 from driftwatch.grading.checks.base import Check
 
 KINDS: dict[str, type[Check]] = {
@@ -19,6 +19,7 @@ KINDS: dict[str, type[Check]] = {
     "json_path": structure.JsonPath,
     "subset_of": structure.SubsetOf,
     "number": number.Number,
+    "similarity": similarity.Similarity,
     "max_latency": limits.MaxLatency,
     "max_tokens": limits.MaxTokens,
     "max_cost": limits.MaxCost,

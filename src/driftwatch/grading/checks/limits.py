@@ -9,10 +9,16 @@ from driftwatch.grading.checks.base import Check, Count, Finding, UndecidedError
 from driftwatch.grading.values import as_text
 
 
-class MaxLatency(Check):
+class _Limit(Check):
+    aims = False
+
+    def admit(self, view: View) -> View:
+        return view  # a call that gave no answer still took time and tokens
+
+
+class MaxLatency(_Limit):
     """The call took at most this long: seconds, or a span such as 500ms."""
 
-    aims = False
     value: Duration
 
     async def examine(self, view: View) -> Finding:
@@ -22,10 +28,9 @@ class MaxLatency(Check):
         )
 
 
-class MaxTokens(Check):
+class MaxTokens(_Limit):
     """The call wrote at most this many tokens."""
 
-    aims = False
     short = "output"
     output: Count | None = None
     input: Count | None = None
@@ -54,10 +59,9 @@ class MaxTokens(Check):
         return Finding(True, facts[0])
 
 
-class MaxCost(Check):
+class MaxCost(_Limit):
     """The call cost at most this many US dollars."""
 
-    aims = False
     value: Annotated[
         float, Field(ge=0), BeforeValidator(lambda written: as_text(written).removeprefix("$"))
     ]

@@ -6,16 +6,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import PlainValidator, WithJsonSchema, model_validator
 
-from driftwatch.grading.checks.base import Check, Finding, UnfitError, View
-from driftwatch.grading.jsontext import MAX_PROSE_LENGTH
+from driftwatch.grading.checks.base import AnswerCheck, Finding, View
+from driftwatch.grading.numerals import only_number
 from driftwatch.grading.values import as_text, canonical, shown
 
 _PLAIN = re.compile(r"[-+]?(?:\d{1,100}(?:\.\d{0,100})?|\.\d{1,100})(?:[eE][-+]?\d{1,2})?")
-# A comma groups thousands only before exactly three digits, so "3,5" is two numbers, not 35.
-_IN_PROSE = re.compile(
-    r"(?<![\w.])([-−][$€£]?)?"
-    r"((?:(?:\d{1,3}(?:,\d{3}(?!\d))++|\d++)(?:\.\d++)?|\.\d++)(?:[eE][-+]?\d{1,3})?)"
-)
 
 
 def _number(written: Any) -> int | float:
@@ -43,7 +38,7 @@ def _exact(number: Any) -> Decimal:
     return Decimal(str(number))
 
 
-class Number(Check):
+class Number(AnswerCheck):
     """The reply is this number, within a tolerance, or lies from `min` to `max`."""
 
     value: Amount = None
@@ -63,7 +58,7 @@ class Number(Check):
         return self
 
     async def examine(self, view: View) -> Finding:
-        found = _only_number(view.value)
+        found = only_number(view.value, self.exact)
         stated = f"is {shown(str(found), 40)[1:-1]}"
         if self.min is not None and found < _exact(self.min):
             return Finding(False, f"{stated}, below {self.min}")
@@ -78,18 +73,3 @@ class Number(Check):
         if isinstance(self.tolerance, str):
             return abs(_exact(self.value)) * _exact(self.tolerance[:-1]) / 100
         return _exact(self.tolerance)
-
-
-def _only_number(value: Any) -> Decimal:
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return _exact(value)
-    if isinstance(value, str) and len(value) > MAX_PROSE_LENGTH:
-        raise UnfitError(f"{shown(value)} is too long to search for a number")
-    numbers: set[Decimal] = set()
-    for found in _IN_PROSE.finditer(value if isinstance(value, str) else ""):
-        numbers.add(Decimal(("-" if found[1] else "") + found[2].replace(",", "")))
-        if len(numbers) > 1:
-            raise UnfitError(f"several numbers in {shown(value)}")
-    if not numbers:
-        raise UnfitError(f"{shown(value)} is not a number")
-    return numbers.pop()

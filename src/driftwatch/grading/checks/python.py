@@ -1,20 +1,34 @@
 """The check that is a user's own function."""
 
 import inspect
+import math
 import traceback
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from copy import deepcopy
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, PlainValidator, ValidationInfo, WithJsonSchema
+from pydantic import AfterValidator, PlainValidator, ValidationInfo, WithJsonSchema, model_validator
 
 from driftwatch.documents.fields import Duration, JsonData
 from driftwatch.documents.files import read_bytes
 from driftwatch.documents.functions import call_function, function_file, load_function
 from driftwatch.documents.tree import as_json
-from driftwatch.grading.checks.base import Check, Finding, Project, UndecidedError, View
+from driftwatch.grading.checks.base import (
+    Better,
+    Check,
+    Finding,
+    Project,
+    UndecidedError,
+    View,
+    better_within,
+)
+from driftwatch.grading.checks.number import Amount
+from driftwatch.grading.reasoning import answer_of
 from driftwatch.records.digests import digest_of_bytes
 from driftwatch.records.text import excerpt
 
@@ -67,15 +81,28 @@ def _positive(seconds: float) -> float:
 
 
 class Python(Check):
-    """Your own function, such as checks.py:my_check, returns true."""
+    """Your own function, such as checks.py:my_check, returns true, or a number within limits."""
 
     short = "function"
     function: Annotated[Any, PlainValidator(_function), WithJsonSchema({"type": "string"})]
     arguments: JsonData = None
     timeout: Annotated[Duration, AfterValidator(_positive)] = 30
+    min: Amount = None
+    max: Amount = None
+
+    @model_validator(mode="after")
+    def _limits_in_order(self) -> Self:
+        if self.better == "neither" and self.min > self.max:
+            raise ValueError("`min` is above `max`; swap them")
+        return self
+
+    @property
+    def better(self) -> Better | None:
+        return better_within(self.min, self.max)
 
     def essence(self) -> Any:
-        return [self.function.source, self.function.name, self.arguments]
+        limits = [self.min, self.max] if self.better else []
+        return [self.function.source, self.function.name, self.arguments, *limits]
 
     async def examine(self, view: View) -> Finding:
         name = self.function.name
@@ -90,15 +117,17 @@ class Python(Check):
         except Exception as error:
             crash = f"{name} raised {type(error).__name__}{_where(error)}: {error}"
             raise UndecidedError(_reason(crash)) from None
-        return _finding(name, result)
+        return self._finding(result)
 
     def _call(self, view: View) -> dict[str, Any]:
         reply = view.reply
         return {
             "input": as_json(view.case.input),
             "text": reply.text,
+            "answer": answer_of(reply.text),
+            "reference": view.case.reference,
             "body": reply.body,
-            "tool_calls": [asdict(call) for call in reply.tool_calls],
+            "tool_calls": [{"name": c.name, "arguments": c.arguments} for c in reply.tool_calls],
             "diff": reply.diff,
             "trace": reply.trace,
             "context": list(reply.context),
@@ -106,17 +135,42 @@ class Python(Check):
             "arguments": {} if self.arguments is None else self.arguments,
         }
 
+    def _finding(self, result: Any) -> Finding:
+        name = self.function.name
+        holds, score, reason = _parts(result)
+        if score is not None and self.better:
+            below = self.min is not None and score < self.min
+            above = self.max is not None and score > self.max
+            fact = f"{name} returned {score:g}"
+            fact += f", below {self.min}" if below else f", above {self.max}" if above else ""
+            fact += f": {reason}" if reason else ", and False" if holds is False else ""
+            return Finding(holds is not False and not (below or above), _reason(fact), value=score)
+        # A score with no limit, or a forgotten `return`, must not be taken for a verdict.
+        if holds is None:
+            wanted = "a number, True or False" if self.better else "True or False"
+            hint = "" if score is None else "; to pass on a number, give the check `min` or `max`"
+            raise UndecidedError(f"{name} returned {excerpt(repr(result), 60)}, not {wanted}{hint}")
+        return Finding(holds, _reason(str(reason or f"{name} returned {holds}")), value=score)
 
-def _finding(name: str, result: Any) -> Finding:
-    holds, reason = result, None
+
+def _parts(result: Any) -> tuple[bool | None, float | None, Any]:
+    """The verdict, the number and the reason that a function returned."""
+    holds, score, reason = result, result, None
     if isinstance(result, Mapping):
-        holds, reason = result.get("pass"), result.get("reason")
+        holds, score, reason = result.get("pass"), result.get("score"), result.get("reason")
     elif isinstance(result, tuple) and len(result) == 2:
-        holds, reason = result
-    # A score or a forgotten `return` must not be taken for a verdict. NumPy has its own `bool`.
-    if type(holds).__name__ != "bool":
-        raise UndecidedError(f"{name} returned {excerpt(repr(result), 60)}, not True or False")
-    return Finding(bool(holds), _reason(str(reason or f"{name} returned {holds}")))
+        holds, score, reason = result[0], result[0], result[1]
+    is_verdict = type(holds).__name__ == "bool"  # NumPy has its own `bool`
+    return bool(holds) if is_verdict else None, _finite(score), reason
+
+
+def _finite(score: Any) -> float | None:
+    if isinstance(score, bool) or not isinstance(score, Real | Decimal):
+        return None
+    with suppress(OverflowError, ValueError):
+        if math.isfinite(number := float(score)):
+            return number
+    return None
 
 
 def _where(error: Exception) -> str:

@@ -7,9 +7,18 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, PlainValidator, ValidationInfo, WithJsonSchema
 
 from driftwatch.grading import paths, patterns, schemas
-from driftwatch.grading.checks.base import Check, Finding, Flag, Project, Text, View, listed
+from driftwatch.grading.checks.base import (
+    AnswerCheck,
+    Check,
+    Finding,
+    Flag,
+    Project,
+    Text,
+    View,
+    listed,
+)
 from driftwatch.grading.jsontext import parse_json
-from driftwatch.grading.values import as_text, canonical, same, shown
+from driftwatch.grading.values import as_text, canonical, plain_data, same, shown
 
 
 class IsJson(Check):
@@ -40,14 +49,18 @@ def _schema(written: Any, info: ValidationInfo) -> schemas.Schema:
     return schema
 
 
-class JsonSchema(Check):
+class JsonSchema(AnswerCheck):
     """The reply's JSON fits this schema, given in place or as a file."""
 
     takes_mapping = True
     value: Annotated[Any, PlainValidator(_schema), WithJsonSchema({"type": ["object", "string"]})]
 
+    @classmethod
+    def is_long_form(cls, argument: Any) -> bool:
+        return isinstance(argument, Mapping) and argument.keys() == {"value", "exact"}
+
     def essence(self) -> Any:
-        return self.value.digest
+        return [self.value.digest, "exact"] if self.exact else self.value.digest
 
     async def examine(self, view: View) -> Finding:
         data = view.data
@@ -55,7 +68,7 @@ class JsonSchema(Check):
         return Finding(problem is None, problem or "fits the schema")
 
 
-class JsonPath(Check):
+class JsonPath(AnswerCheck):
     """This path matches something in the reply's JSON."""
 
     aims = False
@@ -78,20 +91,22 @@ def _allowed(written: Any) -> Any:
     return [as_text(each) if isinstance(each, str | int) else each for each in listed(written)]
 
 
-class SubsetOf(Check):
+class SubsetOf(AnswerCheck):
     """Every cited source is in this list, in the retrieved `context`, or at this path."""
 
     value: Annotated[Any, PlainValidator(_allowed), WithJsonSchema({"type": ["array", "string"]})]
 
     async def examine(self, view: View) -> Finding:
-        cited = _flat(view.value) if view.aimed else _sources(view)
+        cited = self._spelled(_flat(view.value) if view.aimed else _sources(view))
         if self.value == "context":
             among = "the retrieved context"
-            strays = [each for each in cited if not _named(as_text(each), view.reply.context)]
+            passages = self._spelled(list(view.reply.context))
+            strays = [each for each in cited if not _named(as_text(each), passages)]
         else:
             allowed = canonical(self.value)
             if isinstance(allowed, str):
                 allowed = _flat(await paths.matches(allowed, view.documents))
+            allowed = self._spelled(allowed)
             among = shown(allowed)
             texts = {as_text(each) for each in allowed}
             strays = [
@@ -102,6 +117,9 @@ class SubsetOf(Check):
         if strays:
             return Finding(False, f"cites {shown(strays)}, not in {among}")
         return Finding(True, f"cites {shown(cited)}, all in {among}")
+
+    def _spelled(self, items: list[Any]) -> list[Any]:
+        return items if self.exact else list(map(plain_data, items))
 
 
 def _flat(value: Any) -> list[Any]:
@@ -116,7 +134,7 @@ def _sources(view: View) -> list[Any]:
     return _flat(next((each["sources"] for each in documents if "sources" in each), None))
 
 
-def _named(source: str, passages: tuple[str, ...]) -> bool:
+def _named(source: str, passages: list[str]) -> bool:
     """As a whole name: neither `doc-1` nor `doc` is named by `doc-12`."""
     holders = [passage for passage in passages if source.strip() and source in passage]
     name = rf"(?<!\w)(?<!\w[-.]){re.escape(source)}(?![-.]?\w)"

@@ -1,13 +1,14 @@
 """Checks on a reply's text."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ValidationInfo, WithJsonSchema
 
 from driftwatch.grading import patterns
 from driftwatch.grading.checks.base import (
-    Check,
+    AnswerCheck,
     Count,
     Finding,
     Flag,
@@ -17,7 +18,9 @@ from driftwatch.grading.checks.base import (
     listed,
     some,
 )
-from driftwatch.grading.values import as_text, canonical, same, shown
+from driftwatch.grading.reasoning import marks_in
+from driftwatch.grading.typography import is_about_typography, plain, plain_pattern
+from driftwatch.grading.values import as_text, canonical, plain_data, same, shown
 from driftwatch.records.text import plural
 
 
@@ -42,21 +45,32 @@ def _pattern(pattern: str) -> str:
 Comparable = Annotated[Any, BeforeValidator(_comparable)]
 
 
-class _Matching(Check):
+class _Matching(AnswerCheck):
+    searches = True
+    value: Any
     ignore_case: bool = False
 
-    def _folded(self, text: str) -> str:
+    @cached_property
+    def names_reasoning(self) -> bool:
+        return any(marks_in(each) for each in listed(self.value) if isinstance(each, str))
+
+    def _folded(self, text: str, literal: bool = False) -> str:
+        text = text if self.exact or literal else plain(text)
         return text.casefold() if self.ignore_case else text
 
     def _equal(self, wanted: Any, view: View) -> bool:
         if not isinstance(wanted, str):
-            return same(wanted, view.data)
-        found = view.value
-        return isinstance(found, str) and self._folded(tidy(found)) == self._folded(tidy(wanted))
+            if self.exact:
+                return same(wanted, view.data)
+            return same(plain_data(wanted), plain_data(view.data))
+        if not isinstance(found := view.value, str):
+            return False
+        return tidy(self._folded(found)) == tidy(self._folded(wanted))
 
     def _held(self, texts: tuple[str, ...], view: View) -> list[str]:
-        whole = self._folded(view.text)
-        return [text for text in texts if self._folded(text) in whole]
+        literal = {text: is_about_typography(text) for text in texts}
+        whole = {each: self._folded(view.text, each) for each in set(literal.values())}
+        return [text for text in texts if self._folded(text, literal[text]) in whole[literal[text]]]
 
 
 class Equals(_Matching):
@@ -67,7 +81,10 @@ class Equals(_Matching):
 
     @classmethod
     def is_long_form(cls, argument: Any) -> bool:
-        return isinstance(argument, Mapping) and argument.keys() == {"value", "ignore_case"}
+        if not isinstance(argument, Mapping) or "value" not in argument:
+            return False
+        options = argument.keys() - {"value"}
+        return bool(options) and options <= {"ignore_case", "exact"}
 
     async def examine(self, view: View) -> Finding:
         if self._equal(self.value, view):
@@ -137,8 +154,9 @@ class StartsWith(_Matching):
     value: Text
 
     async def examine(self, view: View) -> Finding:
-        text = view.text.lstrip()
-        if self._folded(text).startswith(self._folded(self.value.lstrip())):
+        text, literal = view.text.lstrip(), is_about_typography(self.value)
+        start = self._folded(self.value, literal).lstrip()
+        if self._folded(text, literal).lstrip().startswith(start):
             return Finding(True, f"starts with {shown(self.value)}")
         return Finding(False, f"starts with {shown(text[:60])}, not {shown(self.value)}")
 
@@ -150,12 +168,17 @@ class Regex(_Matching):
 
     async def examine(self, view: View) -> Finding:
         pattern = f"(?i){self.value}" if self.ignore_case else self.value
-        if found := await patterns.search(pattern, view.text):
+        found = await patterns.search(pattern, view.text)
+        if not (found or self.exact) and (second := plain_pattern(pattern)):
+            text = plain(view.text)
+            if (second, text) != (pattern, view.text):
+                found = await patterns.search(second, text)
+        if found:
             return Finding(True, f"{shown(self.value)} matches {shown(found[0])}")
         return Finding(False, f"{shown(self.value)} matches nothing in {shown(view.value)}")
 
 
-class MaxLength(Check):
+class MaxLength(AnswerCheck):
     """The reply has at most this many characters, or a list this many items."""
 
     value: Count
@@ -167,13 +190,15 @@ class MaxLength(Check):
         return Finding(length <= self.value, f"has {size}; the limit is {self.value:,}")
 
 
-class Empty(Check):
+class Empty(AnswerCheck):
     """The reply is blank, or a field is missing, null or without items."""
 
     reads_missing = True
     value: Flag = True
 
     async def examine(self, view: View) -> Finding:
-        value = view.value.strip() if isinstance(view.value, str) else view.value
+        value = view.value
+        if isinstance(value, str):
+            value = (value if self.exact else plain(value)).strip()
         empty = value in (None, "", [], {})
         return Finding(empty == self.value, "is empty" if empty else f"is {shown(value)}")
