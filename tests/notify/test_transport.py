@@ -14,9 +14,9 @@ import trustme
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
+from driftwatch.network import proxy_for
 from driftwatch.notify.delivery import Deferred, Delivered, Refused
 from driftwatch.notify.heartbeat import ping
-from driftwatch.notify.transport import proxy_for
 from tests.notify.samples import PAGE, Receiver, routing, send
 from tests.support.programs import free_port
 from tests.support.slack_server import SlackServer

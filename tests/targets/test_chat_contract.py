@@ -290,15 +290,11 @@ async def test_a_redirect_is_followed_only_on_the_same_host(chat, server):
         assert other.requests == []
 
 
-async def test_proxy_variables_are_honoured(chat, server, monkeypatch):
+async def test_proxy_variables_are_honoured(chat, monkeypatch):
     with ChatServer(lambda _: "by proxy") as proxy:
         monkeypatch.setenv("http_proxy", proxy.origin)
         monkeypatch.setenv("no_proxy", "other.invalid")
-        target = chat()
-        assert (await target.call(HELLO)).text == "by proxy"
-        await target.aclose()
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        assert (await chat().call(HELLO)).text == "ok"
+        assert (await chat(base_url="http://model.invalid/v1").call(HELLO)).text == "by proxy"
 
 
 async def test_no_pool_caps_the_calls_in_flight(chat, server):

@@ -4,7 +4,7 @@ from email.utils import formatdate
 
 import pytest
 
-from driftwatch.targets.failures import retry_after
+from driftwatch.network import retry_after
 from driftwatch.targets.pace import Pace
 
 
@@ -42,7 +42,7 @@ async def test_a_hold_also_stops_requests_that_were_already_waiting():
     ],
 )
 def test_retry_after_is_read_and_capped(headers, seconds):
-    assert retry_after(headers) == seconds
+    assert retry_after(headers, 60) == seconds
 
 
 def test_retry_after_may_be_a_date():

@@ -79,6 +79,8 @@ def _results(
 ) -> tuple[CheckResult, ...]:
     if reply.cut_off:
         raise UnreadableError("its reply stopped at the token limit; raise the judge's limit")
+    if reply.blocked:
+        raise UnreadableError("the provider's safety filter withheld its reply")
     if reply.malformed:
         raise UnreadableError(reply.malformed)
     return tuple(

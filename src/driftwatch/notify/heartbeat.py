@@ -2,12 +2,13 @@
 
 from contextlib import aclosing
 
+from driftwatch.network import proxy_for
 from driftwatch.notify.delivery import Delivered, Delivery
 
 
 async def ping(url: str) -> str | None:
     """What went wrong, if anything. It never raises, and never repeats the address."""
-    from driftwatch.notify.transport import Transport, proxy_for
+    from driftwatch.notify.transport import Transport
 
     transport = Transport("the heartbeat service")
 

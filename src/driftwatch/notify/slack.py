@@ -9,11 +9,12 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.webhook.async_client import AsyncWebhookClient
 
+from driftwatch.network import proxy_for
 from driftwatch.notify import slack_blocks
 from driftwatch.notify.delivery import Deferred, Delivered, Delivery, Refused
 from driftwatch.notify.settings import SlackRoom, SlackSettings, SlackStyle
 from driftwatch.notify.slack_blocks import Payload
-from driftwatch.notify.transport import Transport, address, proxy_for, secret
+from driftwatch.notify.transport import Transport, address, secret
 from driftwatch.records.messages import Message, MessageKind
 
 # At debug level the SDK logs whole payloads, replies included, and the proxy's password.

@@ -8,17 +8,13 @@ import asyncio
 import json
 import os
 from collections.abc import Awaitable, Callable
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
-from ipaddress import ip_address
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from pydantic import SecretStr
 
 from driftwatch.documents.fields import read_secret
+from driftwatch.network import proxy_for, retry_after
 from driftwatch.notify.delivery import DEADLINE, Deferred, Delivered, Delivery, Refused
 from driftwatch.notify.settings import EndpointSettings
 from driftwatch.records.faults import UserError
@@ -105,7 +101,7 @@ class Transport:
             outcome = Refused(f"{said}, a redirect, which is not followed; check the address")
         elif status in (408, 425, 429) or status >= 500:
             advice = "it is limiting the rate" if status == 429 else "check it if this lasts"
-            outcome = Deferred(f"{said}; {advice}", _seconds(response.headers.get("Retry-After")))
+            outcome = Deferred(f"{said}; {advice}", retry_after(response.headers, LONGEST_WAIT))
         else:
             return response
         response.close()
@@ -131,31 +127,6 @@ def address(key: str, value: SecretStr | None, file: Path | None) -> str:
             Deferred(f"{key}_file: the file must hold an address that starts with https://")
         )
     return url
-
-
-def proxy_for(url: str) -> str | None:
-    """The environment's proxy, unless NO_PROXY names the host or the host is this machine."""
-    parts = urlsplit(url)
-    host = parts.hostname or ""
-    try:
-        is_local = ip_address(host).is_loopback
-    except ValueError:
-        is_local = host == "localhost"
-    proxy = None if is_local or proxy_bypass(host) else getproxies().get(parts.scheme)
-    return f"http://{proxy}" if proxy and "://" not in proxy else proxy
-
-
-def _seconds(retry_after: str | None) -> float | None:
-    if not retry_after:
-        return None
-    try:
-        if retry_after.replace(".", "", 1).isdecimal():
-            wait = float(retry_after)
-        else:
-            wait = (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds()
-    except (ValueError, TypeError):
-        return None
-    return min(max(wait, 0.0), LONGEST_WAIT)
 
 
 def _trouble(error: Exception) -> str:

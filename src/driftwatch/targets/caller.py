@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
@@ -19,6 +20,13 @@ _FIRST_BACKOFF = 0.3
 _FIRST_RATE_LIMIT_BACKOFF = 2.0
 _LONGEST_BACKOFF = 20.0
 _DETAIL_LENGTH = 400
+# How the providers name structured output when they refuse it.
+_SCHEMA_PARAMETER = re.compile(
+    r"response_?format|json[_ ]?(schema|mode)|response_?(schema|mime_?type)|text\.format"
+    r"|output_(config|format)|output format|structured[_ ]output|guided[_ ](json|decoding)"
+    r"|requested parameters",
+    re.I,
+)
 
 
 class Sender(ABC):
@@ -50,15 +58,19 @@ class Sender(ABC):
 class Caller:
     """The Target for any sender."""
 
-    def __init__(self, sender: Sender, settings: CommonSettings, pace: Pace) -> None:
+    def __init__(
+        self, sender: Sender, settings: CommonSettings, pace: Pace, recorded_as: str | None = None
+    ) -> None:
+        """`recorded_as` is another spelling of the model's name, to use in what is recorded."""
         self._sender = sender
         self._settings = settings
         self._pace = pace
+        self._recorded_as = recorded_as
         self._schema_refused = False
 
     @property
     def requested(self) -> str | None:
-        return self._sender.requested
+        return self._recorded_as or self._sender.requested
 
     @property
     def setup(self) -> Mapping[str, str]:
@@ -73,22 +85,25 @@ class Caller:
         return None
 
     async def call(self, request: Request) -> Reply | CallError:
-        asked = request
         if self._schema_refused:
             request = replace(request, reply_schema=None)
         spent = Usage()
-        retried, renewed = 0, False
+        retried, renewed, schema_named = 0, False, False
         while True:
             outcome, seconds = await self._try(request)
             if isinstance(outcome, Reply):
-                self._schema_refused |= request is not asked
+                self._schema_refused |= schema_named
+                if self._recorded_as:
+                    identity = replace(outcome.identity, requested=self._recorded_as)
+                    outcome = replace(outcome, identity=identity)
                 return replace(outcome, usage=spent + self._counted(outcome.usage, seconds))
             spent += self._counted(outcome.usage, 0.0)
             if outcome.wait:
                 self._pace.hold(outcome.wait)
             if outcome.status == 401 and not renewed and self._sender.renew_credentials():
                 renewed = True
-            elif request.reply_schema and self._sender.enforces_schema and _blames_schema(outcome):
+            elif request.reply_schema and self._sender.enforces_schema and _may_be_schema(outcome):
+                schema_named = _names_schema(outcome)
                 request = replace(request, reply_schema=None)
             elif outcome.retry and retried < self._settings.retries:
                 await self._back_off(outcome, retried)
@@ -119,9 +134,10 @@ class Caller:
     async def _back_off(self, error: SendError, retried: int) -> None:
         if error.wait is not None:
             return  # the pace holds it
-        first = _FIRST_RATE_LIMIT_BACKOFF if error.status == 429 else _FIRST_BACKOFF
+        throttled = error.status in (402, 429)
+        first = _FIRST_RATE_LIMIT_BACKOFF if throttled else _FIRST_BACKOFF
         seconds = min(first * 2**retried, _LONGEST_BACKOFF) * random.uniform(0.5, 1)
-        if error.status == 429:
+        if throttled:
             self._pace.hold(seconds)
         else:
             await asyncio.sleep(seconds)
@@ -144,7 +160,13 @@ class Caller:
         return f"{error.message} ({detail})" if detail else error.message
 
 
-def _blames_schema(error: SendError) -> bool:
-    """Providers word this in any way at all, so each plain rejection is tried without."""
-    named = "response_format" in error.detail or "json_schema" in error.detail
-    return named or (error.status in (400, 415, 422, 501) and not error.fatal)
+def _may_be_schema(error: SendError) -> bool:
+    """Providers word this in any way at all, so each plain rejection is tried once without."""
+    rejected = error.status in (400, 415, 422, 501) and not error.fatal
+    return rejected or bool(_SCHEMA_PARAMETER.search(error.body or error.detail))
+
+
+def _names_schema(error: SendError) -> bool:
+    """Whether later calls go without it too. A rejection that gives another reason says no."""
+    said = error.body or error.detail
+    return not said or bool(_SCHEMA_PARAMETER.search(said))

@@ -1,4 +1,4 @@
-"""The settings and the request that both chat kinds share."""
+"""The settings and the request that all chat kinds share."""
 
 import base64
 from collections.abc import Mapping

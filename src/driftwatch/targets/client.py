@@ -1,12 +1,14 @@
-"""The HTTP client of the `openai` and `http` kinds."""
+"""The HTTP client of the direct chat kinds and the `http` kind."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from time import perf_counter
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
+from driftwatch.network import proxy_for
 from driftwatch.records.faults import Place, UserError
 from driftwatch.targets.failures import MAX_REPLY_BYTES, SendError, too_large
 from driftwatch.targets.secrecy import origin
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 _MOST_REDIRECTS = 5
 _CONNECT_SECONDS = 10
+_EVENT_STREAM = "text/event-stream"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,14 +29,19 @@ class Response:
     headers: Mapping[str, str]
     content_type: str
     text: str
+    # For each piece of a stream: how many lines were whole by then, and the seconds since sending.
+    arrivals: Sequence[tuple[int, float]] = ()
 
     @property
     def is_stream(self) -> bool:
-        return self.content_type == "text/event-stream"
+        return self.content_type == _EVENT_STREAM
+
+
+_encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def json_bytes(data: Any) -> bytes:
-    return json.dumps(data, separators=(",", ":")).encode()
+    return _encode(data).encode()
 
 
 def redirected_away(status: int, home: str, destination: str) -> SendError:
@@ -86,8 +94,10 @@ class Client:
     ) -> Response:
         import aiohttp
 
+        # Read once for each origin: aiohttp's `trust_env` goes to a thread for every request.
         if home not in self._proxies:
-            self._proxies[home] = _proxy_for(home)
+            self._proxies[home] = proxy_for(home)
+        started = perf_counter()
         try:
             async with self.open().request(
                 method,
@@ -97,15 +107,7 @@ class Client:
                 proxy=self._proxies[home],
                 allow_redirects=False,
             ) as response:
-                content = bytearray()
-                while chunk := await response.content.readany():
-                    content += chunk
-                    if len(content) > MAX_REPLY_BYTES:
-                        raise too_large()
-                    if content.endswith(b"data: [DONE]\n\n"):  # not every server then closes
-                        break
-                text = content.decode(response.charset or "utf-8-sig", errors="replace")
-                return Response(response.status, response.headers, response.content_type, text)
+                return await _read(response, started)
         except aiohttp.ClientConnectorCertificateError as error:
             raise SendError(
                 f"the certificate of {home} is not trusted; for a private CA, set `ca_file`",
@@ -120,15 +122,21 @@ class Client:
             raise SendError(message, type(error).__name__, retry=True) from None
 
 
-def _proxy_for(home: str) -> str | None:
-    """Read once for each origin: aiohttp's `trust_env` goes to a thread for every request."""
-    from urllib.request import getproxies, proxy_bypass
-
-    parts = urlsplit(home)
-    proxy = getproxies().get(parts.scheme)
-    if not proxy or proxy_bypass(parts.netloc):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+async def _read(response: "aiohttp.ClientResponse", started: float) -> Response:
+    content_type = response.content_type
+    content, lines = bytearray(), 0
+    arrivals = []
+    while chunk := await response.content.readany():
+        content += chunk
+        if len(content) > MAX_REPLY_BYTES:
+            raise too_large()
+        if content_type == _EVENT_STREAM and b"\n" in chunk:
+            lines += chunk.count(b"\n")
+            arrivals.append((lines, perf_counter() - started))
+        if content.endswith(b"data: [DONE]\n\n"):  # not every server then closes
+            break
+    text = content.decode(response.charset or "utf-8-sig", errors="replace")
+    return Response(response.status, response.headers, content_type, text, arrivals)
 
 
 def _trusting(ca_file: Path) -> "ssl.SSLContext":

@@ -1,16 +1,18 @@
 """Reading a chat completion, whole or streamed."""
 
 from collections.abc import Iterable
+from itertools import chain, repeat
 from typing import Any
 
-from driftwatch.records.calls import Reply
-from driftwatch.targets.events import DONE, broke_off, read_events
+from driftwatch.records.calls import PROVIDER_STATE, Reply
+from driftwatch.targets.endings import with_ending
+from driftwatch.targets.events import DONE, broke_off, event_objects, read_events
 from driftwatch.targets.failures import SendError, error_in
 from driftwatch.targets.values import (
     as_text,
     count,
     identify,
-    parse_json,
+    read_logprobs,
     read_tool_call,
     read_usage,
     table,
@@ -18,33 +20,66 @@ from driftwatch.targets.values import (
     word,
 )
 
+_TEXTS = ("content", "refusal", "reasoning_content", "reasoning")
+# What various providers add to a message or to a tool call, and want back with the tool results.
+_MESSAGE_STATE = (
+    *("reasoning_content", "reasoning", "reasoning_details"),
+    *("thinking_blocks", "reasoning_items"),
+)
+_CALL_STATE = ("extra_content", "provider_specific_fields")
+
 
 def read_completion(body: Any, requested: str | None) -> Reply:
     choice = next(iter(tables(table(body).get("choices"))), {})
     if error := error_in(body) or error_in(choice):
         raise error
-    message = choice.get("message")
-    if not isinstance(message, dict):
-        raise SendError("the reply is not a chat completion; check `base_url`", as_text(body))
-    if choice.get("finish_reason") == "error":
-        raise SendError("the provider failed part of the way through the reply", retry=True)
+    body, message = table(body), table(choice.get("message"))
     calls = tables(message.get("tool_calls")) or tables([message.get("function_call")])
-    return Reply(
+    reply = Reply(
         text=_text(message.get("content")) or word(message.get("refusal")),
         identity=identify(requested, [body.get("model")], body.get("system_fingerprint")),
         usage=read_usage(body.get("usage")),
         tool_calls=tuple(map(read_tool_call, calls)),
         trace=word(message.get("reasoning_content") or message.get("reasoning")) or None,
-        cut_off=choice.get("finish_reason") == "length",
+        logprobs=read_logprobs(_logprobs(choice)),
+        provider_state=_state(message, calls) if calls else None,
     )
+    # OpenRouter reports some providers' failures as "stop", with their own word beside it.
+    reply = with_ending(reply, choice.get("native_finish_reason"))
+    reply = with_ending(reply, choice.get("finish_reason"))
+    explained = reply.blocked or reply.cut_off or reply.malformed
+    if not (explained or isinstance(choice.get("message"), dict)):
+        raise SendError("the reply is not a chat completion; check `base_url`", as_text(body))
+    return reply
 
 
 def read_completion_stream(stream: str, requested: str | None) -> Reply:
     events = read_events(stream)
-    chunks = (
-        parse_json(event.data, "an event") for event in events if event.data not in ("", DONE)
-    )
-    return read_completion(join_chunks(chunks, ended=events[-1].data == DONE), requested)
+    whole = join_chunks(event_objects(events), ended=events[-1].data == DONE)
+    return read_completion(whole, requested)
+
+
+def chunk_has_token(chunk: dict[str, Any]) -> bool:
+    deltas = [table(choice.get("delta")) for choice in tables(chunk.get("choices"))]
+    return any(delta.get(key) for delta in deltas for key in (*_TEXTS, "tool_calls"))
+
+
+def _state(message: dict[str, Any], calls: list[dict[str, Any]]) -> dict[str, Any] | None:
+    own = {key: message[key] for key in _MESSAGE_STATE if message.get(key)}
+    of_calls = [{key: call[key] for key in _CALL_STATE if call.get(key)} for call in calls]
+    return {"message": own, "calls": of_calls} if own or any(of_calls) else None
+
+
+def with_state_restored(message: dict[str, Any]) -> dict[str, Any]:
+    """A message of the history, with the provider's state put back where it was read from."""
+    if PROVIDER_STATE not in message:
+        return message
+    message = dict(message)
+    state = table(message.pop(PROVIDER_STATE))
+    if calls := tables(message.get("tool_calls")):
+        extras = chain(tables(state.get("calls")), repeat({}))
+        message["tool_calls"] = [call | extra for call, extra in zip(calls, extras, strict=False)]
+    return message | table(state.get("message"))
 
 
 def _text(content: Any) -> str:
@@ -53,30 +88,54 @@ def _text(content: Any) -> str:
     return "" if content is None else as_text(content)
 
 
+def _logprobs(choice: dict[str, Any]) -> list[dict[str, Any]]:
+    return tables(table(choice.get("logprobs")).get("content"))
+
+
 def join_chunks(chunks: Iterable[Any], *, ended: bool) -> dict[str, Any]:
     """The completion that a stream's chunks add up to. `ended`: it closed with `[DONE]`."""
     whole: dict[str, Any] = {}
-    texts: dict[str, list[str]] = {}
-    calls: list[dict[str, Any]] = []
-    finish = None
+    choices = []
     for chunk in map(table, chunks):
         whole |= {
             key: chunk[key] for key in ("model", "system_fingerprint", "usage") if chunk.get(key)
         }
-        for choice in tables(chunk.get("choices")):
-            if choice.get("index"):
-                continue
-            finish = choice.get("finish_reason") or finish
-            delta = table(choice.get("delta"))
-            for key in ("content", "refusal", "reasoning_content", "reasoning"):
-                texts.setdefault(key, []).append(_text(delta.get(key)))
-            for piece in tables(delta.get("tool_calls")):
-                _add_to_call(calls, piece)
-    if not texts or not (finish or ended):
+        choices += [choice for choice in tables(chunk.get("choices")) if not choice.get("index")]
+    ending = {
+        key: choice[key]
+        for choice in choices
+        for key in ("finish_reason", "native_finish_reason", "error")
+        if choice.get(key)
+    }
+    if not choices or not (ending or ended):
         raise broke_off()
-    message: dict[str, Any] = {key: "".join(pieces) for key, pieces in texts.items()}
-    message["tool_calls"] = [call | {"arguments": "".join(call["arguments"])} for call in calls]
-    return {**whole, "choices": [{"message": message, "finish_reason": finish}]}
+    message = _join_deltas([table(choice.get("delta")) for choice in choices])
+    logprobs = {"content": [position for choice in choices for position in _logprobs(choice)]}
+    return {**whole, "choices": [{"message": message, "logprobs": logprobs, **ending}]}
+
+
+def _join_deltas(deltas: list[dict[str, Any]]) -> dict[str, Any]:
+    calls: list[dict[str, Any]] = []
+    details: list[dict[str, Any]] = []
+    for delta in deltas:
+        for piece in tables(delta.get("tool_calls")):
+            _add_to_call(calls, piece)
+        for piece in tables(delta.get("reasoning_details")):
+            _add_to_details(details, piece)
+    return {
+        **{key: "".join(_text(delta.get(key)) for delta in deltas) for key in _TEXTS},
+        "tool_calls": [call | {"arguments": "".join(call["arguments"])} for call in calls],
+        "reasoning_details": details,
+    }
+
+
+def _add_to_details(details: list[dict[str, Any]], piece: dict[str, Any]) -> None:
+    """OpenRouter streams a signed block of thinking in pieces, and takes it back only whole."""
+    last = details[-1] if details else {}
+    if piece.get("type") == last.get("type") == "reasoning.text" and not last.get("signature"):
+        last |= piece | {"text": word(last.get("text")) + word(piece.get("text"))}
+    else:
+        details.append(dict(piece))
 
 
 def _add_to_call(calls: list[dict[str, Any]], piece: dict[str, Any]) -> None:
@@ -85,6 +144,7 @@ def _add_to_call(calls: list[dict[str, Any]], piece: dict[str, Any]) -> None:
     call = next((call for call in reversed(calls[-200:]) if call["index"] == index), None)
     if call is None or (call_id and call["id"] and call_id != call["id"]):
         calls.append(call := {"index": index, "id": call_id, "name": "", "arguments": []})
+    call |= {key: piece[key] for key in _CALL_STATE if piece.get(key)}
     function = table(piece.get("function"))
     call["name"] = call["name"] or word(function.get("name"))
     if (arguments := function.get("arguments")) is not None:

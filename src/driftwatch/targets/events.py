@@ -1,10 +1,13 @@
 """Server-sent events, as the HTML standard defines them."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
+from driftwatch.targets.client import Response
 from driftwatch.targets.failures import SendError, error_in
-from driftwatch.targets.values import json_or_text
+from driftwatch.targets.values import json_or_text, parse_json, table
 
 DONE = "[DONE]"
 
@@ -41,9 +44,28 @@ def read_events(stream: str, *, of_model: bool = True) -> list[Event]:
     return events
 
 
+def event_objects(events: list[Event]) -> list[dict[str, Any]]:
+    """The JSON object in each event that has data."""
+    return [table(parse_json(e.data, "an event")) for e in events if e.data not in ("", DONE)]
+
+
+def first_token_seconds(
+    response: Response, has_token: Callable[[dict[str, Any]], bool]
+) -> float | None:
+    """When the first event with output came. Those before it only open the reply."""
+    for number, line in enumerate(response.text.split("\n"), 1):
+        if line.startswith("data:") and has_token(table(json_or_text(line[5:]))):
+            return next((seconds for lines, seconds in response.arrivals if lines >= number), None)
+    return None
+
+
 def _checked(event: Event, of_model: bool) -> Event:
-    if '"error"' in event.data and (error := error_in(json_or_text(event.data), of_model=of_model)):
-        raise error
+    if '"error"' in event.data:
+        said = table(json_or_text(event.data))
+        if of_model and said.get("type") == "error" and "error" not in said:
+            said = {"error": said}  # the Responses API puts the error's fields at the top
+        if error := error_in(said, of_model=of_model):
+            raise error
     if event.name == "error":
         raise SendError("the event stream ended in an error", event.data, retry=True)
     return event

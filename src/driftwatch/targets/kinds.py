@@ -10,21 +10,37 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from driftwatch.records.calls import Identity
 from driftwatch.targets.caller import Caller, Sender
+from driftwatch.targets.chat import ChatSettings
 from driftwatch.targets.command import CommandSender, CommandSettings
 from driftwatch.targets.http import HttpSender, HttpSettings
-from driftwatch.targets.litellm import LiteLLMSender, LiteLLMSettings
-from driftwatch.targets.openai import OpenAISender, OpenAISettings
 from driftwatch.targets.pace import Pace
+from driftwatch.targets.providers.anthropic import AnthropicSender, AnthropicSettings
+from driftwatch.targets.providers.gemini import GeminiSender, GeminiSettings
+from driftwatch.targets.providers.hosts import same_model
+from driftwatch.targets.providers.litellm import LiteLLMSender, LiteLLMSettings
+from driftwatch.targets.providers.openai import OpenAISender, OpenAISettings
+from driftwatch.targets.providers.responses import ResponsesSender, ResponsesSettings
 from driftwatch.targets.python import PythonSender, PythonSettings
 
 TargetSettings = Annotated[
-    OpenAISettings | LiteLLMSettings | HttpSettings | CommandSettings | PythonSettings,
+    OpenAISettings
+    | ResponsesSettings
+    | AnthropicSettings
+    | GeminiSettings
+    | LiteLLMSettings
+    | HttpSettings
+    | CommandSettings
+    | PythonSettings,
     Field(discriminator="kind"),
 ]
 
 _SENDERS: dict[str, Callable[[Any, Path], Sender]] = {
     "openai": OpenAISender,
+    "responses": ResponsesSender,
+    "anthropic": AnthropicSender,
+    "gemini": GeminiSender,
     "litellm": LiteLLMSender,
     "http": HttpSender,
     "command": CommandSender,
@@ -32,6 +48,15 @@ _SENDERS: dict[str, Callable[[Any, Path], Sender]] = {
 }
 
 
-def build_target(settings: TargetSettings, root: Path, pace: Pace) -> Caller:
-    """Raises UserError for a bad template or file. It needs no secret, event loop or network."""
-    return Caller(_SENDERS[settings.kind](settings, root), settings, pace)
+def build_target(
+    settings: TargetSettings, root: Path, pace: Pace, in_baseline: Identity | None = None
+) -> Caller:
+    """Raises UserError for a bad template or file. It needs no secret, event loop or network.
+
+    If the baseline names the same model as another kind spells it, the target keeps that name.
+    Case digests hold a judge's name, so a watch that changes its kind keeps its baseline this way.
+    """
+    earlier = in_baseline.requested if in_baseline else None
+    moved = earlier and isinstance(settings, ChatSettings) and same_model(earlier, settings.model)
+    sender = _SENDERS[settings.kind](settings, root)
+    return Caller(sender, settings, pace, earlier if moved else None)

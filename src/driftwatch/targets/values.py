@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from driftwatch.documents.tree import MAX_DEPTH
 from driftwatch.records.calls import Identity, Provenance, ToolCall, Usage
 from driftwatch.targets.failures import SendError
+
+_LOGPROB_POSITIONS = 5
+_LOGPROB_TOKENS = 20
 
 
 def parse_json(text: str, what: str) -> Any:
@@ -71,22 +74,42 @@ def count(*values: Any) -> int | None:
 def read_usage(usage: Any) -> Usage:
     """Token counts under the names that either OpenAI or Anthropic gives them."""
     usage = table(usage)
-    return Usage(
-        input_tokens=count(usage.get("prompt_tokens", usage.get("input_tokens"))),
-        output_tokens=count(usage.get("completion_tokens", usage.get("output_tokens"))),
-        cost_usd=amount(usage.get("cost_usd", usage.get("cost"))),
-    )
+    if "prompt_tokens" in usage:
+        read = count(usage["prompt_tokens"])
+    else:  # Anthropic leaves cached tokens out of `input_tokens`
+        cached = usage.get("cache_creation_input_tokens"), usage.get("cache_read_input_tokens")
+        read = count(usage.get("input_tokens"), *cached)
+    written = count(usage.get("completion_tokens", usage.get("output_tokens")))
+    total = count(usage.get("total_tokens"))
+    if read is not None and total is not None and total - read > (written or 0):
+        written = total - read  # Gemini and xAI count thinking only in the total
+    return Usage(0, read, written, amount(usage.get("cost_usd", usage.get("cost"))))
 
 
 def read_tool_call(call: Any) -> ToolCall:
-    """A call in the shape of chat completions, of Anthropic or of LangChain, or a bare name."""
+    """A call in the shape of any chat kind or of LangChain, or a bare name."""
     if not isinstance(call, dict):
         return ToolCall(as_text(call))
+    call_id = word(call.get("call_id") or call.get("id")) or None
     call = table(call.get("function") or call.get("custom")) or call
     arguments = next((call[key] for key in ("arguments", "args", "input") if key in call), None)
     if isinstance(arguments, str):
         arguments = json_or_text(arguments or "{}")
-    return ToolCall(word(call.get("name") or call.get("tool")), arguments)
+    return ToolCall(word(call.get("name") or call.get("tool")), arguments, call_id)
+
+
+def read_logprobs(positions: Iterable[dict[str, Any]]) -> tuple[dict[str, float], ...]:
+    """The first few tokens' log probabilities, from entries in OpenAI's shape."""
+    found = []
+    for position in islice(positions, _LOGPROB_POSITIONS):
+        tokens: dict[str, float] = {}
+        for each in (position, *tables(position.get("top_logprobs"))):
+            match each:
+                case {"token": str(token), "logprob": int(logprob) | float(logprob)}:
+                    if -1e9 < logprob < 1 and len(tokens) < _LOGPROB_TOKENS:
+                        tokens.setdefault(token, float(logprob))
+        found.append(tokens)
+    return tuple(found) if any(found) else ()
 
 
 def identify(

@@ -1,20 +1,21 @@
 """Importing litellm safely, and watching the requests that it sends for us.
 
 litellm follows redirects to any host, reads replies of any size, reports a refused connection
-as a 500 and often puts the requested model in place of the served one. It has no one setting
-for these across providers, but they all share one transport, so that is where we look.
+as a 500 and often puts the requested model in place of the served one. Its own hooks (`client`,
+`shared_session`, `aclient_session`) each reach only some providers, and none reaches its bridge to
+the Responses API. All of them send with httpx, so we wrap httpx's public `AsyncClient.send`, as
+tracing libraries do. The wrapper does nothing outside our own calls.
 """
 
 import logging
 import os
 import threading
 import warnings
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial, wraps
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urljoin
 
 from driftwatch.targets.client import Response, redirected_away
 from driftwatch.targets.failures import MAX_REPLY_BYTES, SendError, too_large
@@ -29,6 +30,7 @@ _ENVIRONMENT = {
     "LITELLM_LOCAL_MODEL_COST_MAP": "true",
     "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "true",
 }
+_MOST_REDIRECTS = 5
 _importing = threading.Lock()
 
 
@@ -57,9 +59,9 @@ def load_litellm(model: str) -> Any:
 @cache
 def _import() -> Any:
     os.environ.update(_ENVIRONMENT)
+    import httpx
     import litellm
     import openai.resources.chat  # noqa: F401  (or the first call imports it, on the event loop)
-    from litellm.llms.custom_httpx.aiohttp_transport import LiteLLMAiohttpTransport as Transport
 
     litellm.suppress_debug_info = True
     litellm.disable_hf_tokenizer_download = True
@@ -67,28 +69,27 @@ def _import() -> Any:
     for name in ("LiteLLM", "openai", "httpx"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     warnings.filterwarnings("ignore", "Pydantic serializer warnings|Item .* on TypedDict")
-    Transport.handle_async_request = _watched(Transport.handle_async_request)
+    httpx.AsyncClient.send = _watched(httpx.AsyncClient.send)  # type: ignore[method-assign]
     return litellm
 
 
-_Send = Callable[[Any, "httpx.Request"], Awaitable["httpx.Response"]]
+_Send = Callable[..., Coroutine[Any, Any, "httpx.Response"]]
 
 
 def _watched(send: _Send) -> _Send:
     import httpx
 
-    async def watched(transport: Any, request: httpx.Request) -> httpx.Response:
+    @wraps(send)
+    async def watched(
+        client: httpx.AsyncClient, request: httpx.Request, **options: Any
+    ) -> httpx.Response:
         wire = current_wire.get()
-        if wire is None:  # a `python` target's own use of litellm
-            return await send(transport, request)
+        if wire is None:  # not our call: a `python` target may use httpx or litellm too
+            return await send(client, request, **options)
         home = origin(str(request.url))
+        options |= {"stream": True, "follow_redirects": False}
         try:
-            response = await send(transport, request)
-            content = await _read(response)
-            if response.has_redirect_location:
-                destination = urljoin(str(request.url), response.headers["location"])
-                if origin(destination) != home:
-                    raise redirected_away(response.status_code, home, destination)
+            response, content = await _fetch(partial(send, client, **options), request, home)
         except SendError as error:
             wire.error = error
             raise
@@ -118,6 +119,20 @@ def _watched(send: _Send) -> _Send:
     return watched
 
 
+async def _fetch(
+    send: _Send, request: "httpx.Request", home: str
+) -> tuple["httpx.Response", bytes]:
+    for _ in range(_MOST_REDIRECTS):
+        response = await send(request)
+        content = await _read(response)
+        if response.next_request is None:
+            return response, content
+        request = response.next_request
+        if origin(str(request.url)) != home:
+            raise redirected_away(response.status_code, home, str(request.url))
+    raise SendError(f"{home} redirects without end")
+
+
 async def _read(response: "httpx.Response") -> bytes:
     content = bytearray()
     try:
@@ -131,12 +146,6 @@ async def _read(response: "httpx.Response") -> bytes:
 
 
 async def release(litellm: Any) -> None:
-    """End litellm's background task and its connections, which belong to this event loop."""
-    from litellm.litellm_core_utils.logging_worker import GLOBAL_LOGGING_WORKER
-
-    await GLOBAL_LOGGING_WORKER.stop()
-    clients = list(litellm.in_memory_llm_clients_cache.cache_dict.values())
-    litellm.in_memory_llm_clients_cache.flush_cache()
-    for client in clients:
-        if isinstance(closing := getattr(client, "close", lambda: None)(), Awaitable):
-            await closing
+    """Close litellm's connections, which belong to this event loop."""
+    await litellm.close_litellm_async_clients()
+    litellm.in_memory_llm_clients_cache.flush_cache()  # or it would use the closed ones again

@@ -13,12 +13,24 @@ from pydantic import Field, model_validator
 from driftwatch.documents.fields import Url
 from driftwatch.records.calls import Identity, Provenance, Reply, Request
 from driftwatch.targets.chat import ChatSender, ChatSettings
-from driftwatch.targets.client import Response
-from driftwatch.targets.completions import read_completion, read_completion_stream
-from driftwatch.targets.failures import KEY_REMEDY, SendError, error_in, refusal
-from driftwatch.targets.litellm_setup import Wire, current_wire, load_litellm, release
+from driftwatch.targets.completions import (
+    read_completion,
+    read_completion_stream,
+    with_state_restored,
+)
+from driftwatch.targets.endings import with_ending
+from driftwatch.targets.failures import KEY_REMEDY, SendError, error_in, is_blocked, refusal
+from driftwatch.targets.providers.litellm_setup import Wire, current_wire, load_litellm, release
 from driftwatch.targets.secrecy import secrets_in_data
-from driftwatch.targets.values import amount, identify, json_or_text, parse_json, table, word
+from driftwatch.targets.values import (
+    amount,
+    identify,
+    json_or_text,
+    parse_json,
+    table,
+    tables,
+    word,
+)
 
 _in_use: "WeakSet[LiteLLMSender]" = WeakSet()  # litellm's connections are shared by them all
 
@@ -54,9 +66,7 @@ class LiteLLMSender(ChatSender):
         try:
             result = await self._litellm.acompletion(**arguments)
         except Exception as error:
-            if wire.response and wire.response.is_stream and not wire.error:
-                return read_completion_stream(wire.response.text, self.requested)
-            raise wire.error or self._explain(error, wire.response) from None
+            return self._read_rejected(error, wire)
         finally:
             current_wire.reset(token)
         said = table(json_or_text(wire.response.text)) if wire.response else {}
@@ -66,11 +76,32 @@ class LiteLLMSender(ChatSender):
         reply = read_completion(said if "choices" in said else result.model_dump(), self.requested)
         if request.reply_schema and reply.tool_calls:  # it may ask for a schema by way of a tool
             reply = read_completion(result.model_dump(), self.requested)
-        # A price that it does not know comes back as 0.
-        cost = amount(result._hidden_params.get("response_cost")) or reply.usage.cost_usd or None
-        return replace(
+        cost = self._price(result) or reply.usage.cost_usd or None
+        reply = replace(
             reply, identity=self._identity(said), usage=replace(reply.usage, cost_usd=cost)
         )
+        return with_ending(reply, _own_ending(said))
+
+    def _read_rejected(self, error: Exception, wire: Wire) -> Reply:
+        """litellm raises for some replies that can be graded, such as a block with no message."""
+        response = wire.response
+        if wire.error or not response:
+            raise wire.error or self._explain(error) from None
+        if is_blocked(response.status, response.text):
+            return Reply("", self._identity({}), blocked=True)
+        if response.status >= 400:
+            raise refusal(response.status, response.text, response.headers) from None
+        if response.is_stream:
+            return read_completion_stream(response.text, self.requested)
+        said = parse_json(response.text, "the reply")
+        return replace(read_completion(said, self.requested), identity=self._identity(said))
+
+    def _price(self, result: Any) -> float | None:
+        """None or 0 for a model that litellm does not list."""
+        try:
+            return amount(self._litellm.completion_cost(result, model=self.requested))
+        except Exception:  # it raises a bare Exception for an unknown model
+            return None
 
     async def aclose(self) -> None:
         was_in_use = self in _in_use
@@ -80,6 +111,7 @@ class LiteLLMSender(ChatSender):
 
     def _arguments(self, request: Request) -> dict[str, Any]:
         arguments = deepcopy(self.prepare(request))  # litellm edits tools and messages in place
+        arguments["messages"] = [with_state_restored(turn) for turn in arguments["messages"]]
         # It would pass off a broken stream as whole, and name the requested model as served.
         for name in ("stream", "stream_options"):
             arguments.pop(name, None)
@@ -105,14 +137,8 @@ class LiteLLMSender(ChatSender):
             return replace(found, provenance=Provenance.ECHOED)
         return found
 
-    def _explain(self, error: Exception, response: Response | None) -> SendError:
-        if response and response.status >= 400:
-            return refusal(response.status, response.text, response.headers)
-        if response:
-            said = parse_json(response.text, "the reply")
-            return error_in(said) or SendError(
-                "the reply is not a chat completion; check `base_url`", response.text
-            )
+    def _explain(self, error: Exception) -> SendError:
+        """An error that came with no response that we saw."""
         status = getattr(error, "status_code", None)
         if headers := getattr(error, "litellm_response_headers", None):
             return refusal(status or 500, str(error), headers)  # a provider with its own client
@@ -126,3 +152,10 @@ class LiteLLMSender(ChatSender):
         return SendError(
             "litellm could not send the request", str(error), retry=status != 400, status=status
         )
+
+
+def _own_ending(said: dict[str, Any]) -> Any:
+    """The reason for stopping as Anthropic, Bedrock, Cohere or Gemini gave it."""
+    first = next(iter(tables(said.get("candidates"))), {})
+    names = ("stop_reason", "stopReason", "finish_reason", "finishReason")
+    return next((each[name] for each in (said, first) for name in names if name in each), None)
