@@ -92,7 +92,7 @@ def test_format_1_stays_readable():
 
 def test_a_newer_format_asks_for_an_upgrade():
     with pytest.raises(UserError, match="upgrade"):
-        unpack_cases(b"format: 2", SOURCE)
+        unpack_cases(b"format: 3", SOURCE)
 
 
 @pytest.mark.parametrize(

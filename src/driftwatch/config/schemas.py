@@ -34,7 +34,9 @@ def _config() -> dict[str, Any]:
 def _cases() -> dict[str, Any]:
     case = CaseModel.model_json_schema()
     one, check = {"$ref": "#/$defs/case"}, {"$ref": "#/$defs/check"}
-    case["properties"]["checks"] = {"anyOf": [{"type": "array", "items": check}, check]}
+    checks = {"anyOf": [{"type": "array", "items": check}, check]}
+    case["properties"] |= {"checks": checks, "every_turn": checks}
+    case["$defs"]["TurnModel"]["properties"]["checks"] = checks
     many = {"type": "array", "items": one}
     wrapped = {
         "type": "object",

@@ -47,7 +47,21 @@ class AnswerKey:
 
     @property
     def judged(self) -> bool:
-        return self.judge is not None
+        return self.judge_calls > 0
+
+    @property
+    def judge_calls(self) -> int:
+        """In one attempt whose rules all pass."""
+        return sum(key.judge is not None for key in self.parts)
+
+    @property
+    def parts(self) -> tuple["AnswerKey", ...]:
+        """The keys that make up this one. A conversation has one for each turn, then its own."""
+        return (self,)
+
+    def replies_to_parts(self, reply: Reply) -> list[tuple["AnswerKey", Reply]]:
+        """Each part that the attempt reached, with the reply that it grades."""
+        return [(self, reply)]
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -66,6 +80,8 @@ class AnswerKey:
         view = View(self.case, reply, reply.text)
         applied = [await _apply(clause, view) for clause in self.clauses]
         results = [result for result, _ in applied]
+        if reply.unfinished:
+            results.insert(0, CheckResult("unfinished", Outcome.FAIL, reply.unfinished))
         grade = _summed(results)
         if reply.malformed:
             reason = excerpt(reply.malformed, MAX_REASON_LENGTH)

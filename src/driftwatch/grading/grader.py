@@ -8,6 +8,7 @@ from driftwatch.grading.answer_key import AnswerKey, statements
 from driftwatch.grading.checks.expectations import HasFields, Mentions
 from driftwatch.grading.checks.text import Equals, OneOf
 from driftwatch.grading.clauses import Clause
+from driftwatch.grading.conversation_key import ConversationKey, case_of_turn
 from driftwatch.grading.embedder import Embedder
 from driftwatch.grading.judge import Judge
 from driftwatch.grading.rubric import Criterion
@@ -47,6 +48,41 @@ class Grader:
 
     def answer_key(self, case: Case) -> AnswerKey:
         """The case's key, or a UserError with all of the case's faults."""
+        key = self._conversation_key(case) if case.turns else self._key(case, self._clauses)
+        if not any(part.clauses or part.judge for part in key.parts):
+            raise UserError(
+                f"case `{case.case_id}` checks nothing; give it `expected`, `checks` or "
+                "`must_mention`, or a criterion of a judge's rubric that applies to it",
+                case.place,
+            )
+        return key
+
+    def _conversation_key(self, case: Case) -> ConversationKey:
+        """The watch's checks apply to each turn; those that need a reference, where one is."""
+        comparing = tuple(clause for clause in self._clauses if clause.check.needs_reference)
+        others = tuple(clause for clause in self._clauses if not clause.check.needs_reference)
+        parts = [
+            (case_of_turn(case, turn), self._clauses if turn.reference else others)
+            for turn in case.turns
+        ]
+        only_in_turns = not case.reference and any(turn.reference for turn in case.turns)
+        parts.append((case, () if only_in_turns else comparing))
+        keys: list[AnswerKey] = []
+        faults: list[Fault] = []
+        for part, shared in parts:
+            try:
+                keys.append(self._key(part, shared))
+            except UserError as error:
+                faults += error.faults
+        if faults:
+            raise UserError(dict.fromkeys(faults))
+        *turns, whole = keys
+        digest = digest_of([key.digest for key in keys])
+        return ConversationKey(
+            case, digest, (), None, _NO_CRITERIA, turns=tuple(turns), whole=whole
+        )
+
+    def _key(self, case: Case, shared: tuple[Clause, ...]) -> AnswerKey:
         faults: list[Fault] = []
 
         def noting_faults(read: Any, otherwise: Any) -> Any:
@@ -64,20 +100,14 @@ class Grader:
             *noting_faults(lambda case: self._read(case.checks), ()),
         )
         criteria = noting_faults(self._criteria, _NO_CRITERIA)
-        if not case.reference and self._compares_with_reference(own):
+        if not case.reference and any(clause.check.needs_reference for clause in own + shared):
             message = "`similarity` needs a `reference` in the case, or a text in its `to`"
             faults.append(Fault(message, case.place))
         if faults:
             raise UserError(faults)
         judge = self.judge if criteria or case.must_mention or case.unacceptable else None
-        if not (own or self._clauses or judge):
-            raise UserError(
-                f"case `{case.case_id}` checks nothing; give it `expected`, `checks` or "
-                "`must_mention`, or a criterion of a judge's rubric that applies to it",
-                case.place,
-            )
         digest = self._digest(case, own, criteria, judged=judge is not None)
-        return AnswerKey(case, digest, own + self._clauses, judge, criteria)
+        return AnswerKey(case, digest, own + shared, judge, criteria)
 
     def _compares_with_reference(self, own: Sequence[Clause]) -> bool:
         return any(clause.check.needs_reference for clause in (*own, *self._clauses))
@@ -134,6 +164,8 @@ class Grader:
         }
         if self._compares_with_reference(own):
             parts["reference"] = case.reference
+        if case.tool_results:
+            parts["tool_results"] = [canonical(case.tool_results), case.max_tool_rounds]
         if judged:
             parts["judge"] = self._judge_essence
             parts["statements"] = stated

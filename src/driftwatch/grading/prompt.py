@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from driftwatch.grading.reasoning import answer_of
 from driftwatch.grading.rubric import Criterion
 from driftwatch.grading.subject import Subject
 from driftwatch.records.calls import Request
@@ -55,7 +54,7 @@ def _parts(subject: Subject) -> Iterator[tuple[str, str]]:
     for part in ("reference", "trace", "actions", "output"):
         if (text := getattr(subject, part)) is not None:
             yield part, text
-    if (answer := answer_of(subject.output)) != subject.output:
+    if (answer := subject.answer) != subject.output:
         yield "answer", answer
 
 

@@ -21,6 +21,19 @@ class Fixture:
     kind: Literal["file", "diff"] = "file"
 
 
+DEFAULT_TOOL_ROUNDS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """What a conversation holds besides its first input."""
+
+    later_inputs: tuple[Input, ...] = ()
+    # By tool: the result of every call, or a list with the result of each call in order.
+    tool_results: Mapping[str, Any] | None = None
+    max_tool_rounds: int = DEFAULT_TOOL_ROUNDS  # how often tools are answered within one turn
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
     input: Input
@@ -28,6 +41,15 @@ class Request:
     route: str | None = None
     # The JSON Schema that a judge's reply should follow, for providers that can enforce one.
     reply_schema: Mapping[str, Any] | None = None
+    variables: Mapping[str, Any] | None = None  # template variables that all turns share
+    script: Script | None = None  # None where the first reply is the last
+    # These say which attempt this is, not what is asked.
+    case_id: str = field(default="", compare=False)
+    attempt: int = field(default=1, compare=False)
+    session: str = field(default="", compare=False)
+    # These two are filled in while a script is played.
+    earlier: tuple["Request", ...] = ()  # the turns before this one
+    responses: tuple[Mapping[str, Any], ...] = ()  # assistant and tool messages after `input`
 
 
 class Provenance(StrEnum):
@@ -92,6 +114,7 @@ class ToolCall:
     arguments: Any = None  # JSON data, or the raw text where that was not JSON
     # What the call's result must name. It differs on each attempt, and not every API gives one.
     id: str | None = field(default=None, compare=False)
+    result: str | None = field(default=None, compare=False)  # from the case's `tool_results`
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +137,11 @@ class Reply:
     logprobs: tuple[Mapping[str, float], ...] = ()
     # JSON data that the provider needs back with the tool results, such as signed thinking.
     provider_state: Any = None
+    session: str | None = None  # the target's own id for the conversation, for the next call
+    unfinished: str | None = None  # why the conversation could not go on after this reply
+    # In a conversation, the reply to each turn that was played. The other fields are then those
+    # of the last turn, except that `tool_calls`, `usage` and `identity` cover all turns.
+    turns: Sequence["Reply"] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +171,7 @@ class Target(Protocol):
         """Why the request could not be sent, found with no call; None if it could."""
 
     async def call(self, request: Request) -> Reply | CallError:
-        """One real call, retried where that may help. A failure is a value."""
+        """One real call, or all the calls of the request's script. A failure is a value."""
 
     async def aclose(self) -> None:
         """Release connections. The target opens new ones if it is called again."""

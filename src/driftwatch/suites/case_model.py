@@ -18,12 +18,14 @@ from pydantic import (
 from driftwatch.documents.fields import Label, Model, TextList
 from driftwatch.documents.tree import as_json, locate
 from driftwatch.documents.validation import faults_of
-from driftwatch.records.calls import Fixture, Input
-from driftwatch.records.cases import Case, Depth, Rule
+from driftwatch.records.calls import DEFAULT_TOOL_ROUNDS, Fixture, Input
+from driftwatch.records.cases import Case, Depth, Rule, Turn
 from driftwatch.records.faults import Fault, Place, UserError
-from driftwatch.records.text import printable
+from driftwatch.records.text import excerpt, printable
 
 MAX_NAME_LENGTH = 200
+MAX_TURNS = 100
+MAX_TOOL_ROUNDS = 100
 
 # Gives the bytes of the fixture at a path as written, or raises LookupError with the reason.
 FixtureReader = Callable[[str], bytes]
@@ -90,6 +92,45 @@ def _without_lines(tree: Any) -> Any:
     return [_without_lines(item) for item in tree] if isinstance(tree, list) else tree
 
 
+def _turn(value: Any) -> Any:
+    """A turn with nothing to check can be written as its text alone."""
+    if isinstance(value, str):
+        return {"input": value}
+    if is_message(value):
+        raise ValueError(
+            "is a chat message; write `input: ...` for each thing that the user says, "
+            "and put a fixed history in the `input` of the first turn"
+        )
+    if isinstance(value, dict):
+        return {key: item for key, item in value.items() if item is not None}
+    return value
+
+
+def _within_turn_limit(turns: Any) -> Any:
+    if isinstance(turns, list) and not 1 <= len(turns) <= MAX_TURNS:
+        raise ValueError(f"must list from 1 to {MAX_TURNS} turns")
+    return turns
+
+
+def _tool_results(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict) or not value:
+        raise ValueError("must map each tool's name to its result, like `lookup: {status: sent}`")
+    for name, result in value.items():
+        if result == []:
+            tool = excerpt(name, 80)
+            raise ValueError(f"`{tool}` lists no results; for one empty list, write [[]]")
+    return {
+        str(name): list(map(_tool_result, given))
+        if isinstance(given, list)
+        else _tool_result(given)
+        for name, given in value.items()
+    }
+
+
+def _tool_result(value: Any) -> Any:
+    return str(value) if isinstance(value, str) else as_json(value)
+
+
 def _no_blanks(items: tuple[str, ...]) -> tuple[str, ...]:
     if not all(item.strip() for item in items):
         raise ValueError("must have no empty item")
@@ -123,6 +164,7 @@ Expected = Annotated[Any, PlainValidator(_expected), _schema(*_SCALARS, "object"
 Checks = Annotated[
     Any, PlainValidator(_checks), _schema("array", "object", items={"type": "object"})
 ]
+ToolResults = Annotated[Any, PlainValidator(_tool_results), _schema("object")]
 JudgeReads = Annotated[
     Depth, BeforeValidator(_depth), WithJsonSchema({"enum": ["answer", "actions", "diff", "trace"]})
 ]
@@ -133,7 +175,28 @@ def _one_of(*keys: str) -> dict[str, Any]:
 
 
 _IDS = ("case_id", "id")
-_INPUTS = ("input", "input_file", "input_diff")
+_FIXTURES = ("input_file", "input_diff")
+_INPUTS = ("input", "turns", *_FIXTURES)
+
+
+class TurnModel(Model):
+    """One input of a conversation, and what must be true of the reply to it."""
+
+    model_config = ConfigDict(title="Turn")
+
+    input: CaseInput = Field(description="Text, chat messages or template variables.")
+    expected: Expected = Field(None, description="The reply's text, or fields of its JSON.")
+    must_mention: Texts = Field((), description="Statements that the reply must make.")
+    unacceptable: Texts = Field((), description="Things that the reply must not say or do.")
+    checks: Checks = Field((), description="Rules, each {kind: argument}.")
+    criteria: Texts = Field((), description="The rubric's criteria that apply to this turn.")
+    reference: Text | None = Field(None, description="A model answer, for the judge.")
+
+
+Turns = Annotated[
+    tuple[Annotated[TurnModel, BeforeValidator(_turn, TurnModel | Text)], ...],
+    BeforeValidator(_within_turn_limit),
+]
 
 
 class CaseModel(Model):
@@ -147,6 +210,17 @@ class CaseModel(Model):
     id: Name | None = Field(None, description="Another spelling of case_id.")
     category: Name = Field("default", description="The group in which it is counted.")
     input: CaseInput = Field(None, description="Text, chat messages or template variables.")
+    turns: Turns = Field((), description="A conversation: each input, with its own checks.")
+    every_turn: Checks = Field((), description="Checks on the reply to each turn.")
+    tool_results: ToolResults = Field(
+        None, description="By tool: its result, or a list with the result of each call."
+    )
+    max_tool_rounds: int = Field(
+        DEFAULT_TOOL_ROUNDS,
+        ge=1,
+        le=MAX_TOOL_ROUNDS,
+        description="How often tool calls are answered within one turn.",
+    )
     input_file: FixturePath | None = Field(None, description="A file to give to the target.")
     input_diff: FixturePath | None = Field(None, description="A diff to give to the target.")
     route: Label | None = Field(None, description="The target's endpoint for this case.")
@@ -192,20 +266,36 @@ def case_from(tree: Any, place: Place, read_fixture: FixtureReader) -> Case:
         faults += faults_of(error, CaseModel, tree, place)
     if faults:
         raise UserError(faults)
-    rules = []
-    for index, spec in enumerate(written.checks):
-        line = locate(tree, ("checks", index)) or place.line
-        rules.append(Rule(spec, place if line == place.line else Place(place.file, line)))
+
+    def place_of(*path: str | int) -> Place:
+        line = locate(tree, path) or place.line
+        return place if line == place.line else Place(place.file, line)
+
+    def rules(specs: tuple[dict[str, Any], ...], *path: str | int) -> tuple[Rule, ...]:
+        return tuple(Rule(spec, place_of(*path, index)) for index, spec in enumerate(specs))
+
+    every_turn = rules(written.every_turn, "every_turn")
+    turns = tuple(
+        Turn(
+            **{name: value for name, value in turn if name != "checks"},
+            checks=rules(turn.checks, "turns", index, "checks") + every_turn,
+            place=place_of("turns", index),
+        )
+        for index, turn in enumerate(written.turns)
+    )
     return Case(
         case_id=written.case_id or written.id or "",
         category=sys.intern(written.category),
         input=written.input,
+        turns=turns,
+        tool_results=written.tool_results,
+        max_tool_rounds=written.max_tool_rounds,
         fixture=fixture,
         route=written.route,
         expected=written.expected,
         must_mention=written.must_mention,
         unacceptable=written.unacceptable,
-        checks=tuple(rules),
+        checks=rules(written.checks, "checks"),
         criteria=written.criteria,
         judge_reads=written.judge_reads,
         reference=written.reference,
@@ -224,8 +314,16 @@ def _shape_problems(given: Mapping[str, Any]) -> list[str]:
     if given.keys().isdisjoint(_IDS):
         problems.append("the case has no `case_id`; give it a short name that will not change")
     if given.keys().isdisjoint(_INPUTS):
-        problems.append("the case has no `input`, `input_file` or `input_diff`")
-    for first, second in (_IDS, _INPUTS[1:]):
+        problems.append("the case has no `input`, `turns`, `input_file` or `input_diff`")
+    if "turns" in given and not isinstance(given.get("input", {}), dict):
+        problems.append(
+            "beside `turns`, `input` can only hold variables that the turns share; "
+            "move this input into the first turn"
+        )
+    for field, needed in (("every_turn", "turns"), ("max_tool_rounds", "tool_results")):
+        if field in given and needed not in given:
+            problems.append(f"the case has `{field}` but no `{needed}`")
+    for first, second in (_IDS, _FIXTURES):
         if first in given and second in given:
             problems.append(f"the case has both `{first}` and `{second}`; keep one")
     return problems

@@ -9,18 +9,19 @@ from typing import Any
 
 from driftwatch.documents.files import write_file
 from driftwatch.documents.yaml import parse_yaml
-from driftwatch.records.cases import Case
+from driftwatch.records.cases import Case, Turn
 from driftwatch.records.digests import digest_of_bytes
 from driftwatch.records.faults import Fault, Place, UserError
 from driftwatch.suites.case_model import case_from
 from driftwatch.suites.discovery import FIXTURE_FOLDER
 from driftwatch.suites.yaml_writing import dump_yaml
 
-PACK_FORMAT = 1
+# Format 2 added `turns` and `tool_results`. Cases without them are still packed as format 1.
+PACK_FORMATS = (1, 2)
 
 
-def case_data(case: Case) -> dict[str, Any]:
-    """The case as its author would write it, with the defaults left out."""
+def case_data(case: Case | Turn) -> dict[str, Any]:
+    """The case or turn as its author would write it, with the defaults left out."""
     data: dict[str, Any] = {}
     for field in fields(case):
         value = getattr(case, field.name)
@@ -28,6 +29,8 @@ def case_data(case: Case) -> dict[str, Any]:
             continue
         if field.name == "fixture":
             data[f"input_{value.kind}"] = _fixture_path(value.name, value.content)
+        elif field.name == "turns":
+            data["turns"] = list(map(case_data, value))
         else:
             data[field.name] = [rule.spec for rule in value] if field.name == "checks" else value
     return data
@@ -77,7 +80,8 @@ def _packed(cases: Sequence[Case]) -> bytes:
     fixtures = {
         name: base64.b64encode(data).decode() for name, data in fixture_files(cases).items()
     }
-    pack = {"format": PACK_FORMAT, "cases": list(map(case_data, cases)), "fixtures": fixtures}
+    version = 2 if any(case.turns or case.tool_results for case in cases) else 1
+    pack = {"format": version, "cases": list(map(case_data, cases)), "fixtures": fixtures}
     return dump_yaml(pack).encode()
 
 
@@ -85,7 +89,7 @@ def unpack_cases(packed: bytes, source: Path) -> list[Case]:
     """Undo `pack_cases`. Errors name `source` and quote nothing: the cases may be sealed ones."""
     try:
         (pack,) = parse_yaml(packed.decode(), source)
-        if (version := int(pack["format"])) == PACK_FORMAT:
+        if (version := int(pack["format"])) in PACK_FORMATS:
             files = {name: base64.b64decode(data) for name, data in pack["fixtures"].items()}
             return [case_from(tree, Place(source), files.__getitem__) for tree in pack["cases"]]
     except (UserError, ValueError, LookupError, TypeError, AttributeError):

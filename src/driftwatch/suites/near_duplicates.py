@@ -32,7 +32,7 @@ def near_duplicates(cases: Sequence[Case]) -> list[list[Case]]:
     for first, second in _similar_pairs([words for _, words in same]):
         one, other = groups[first][0], groups[second][0]
         # A small change that changes the answer is a deliberate pair.
-        if (one.route, one.expected) == (other.route, other.expected):
+        if (one.route, _answers(one)) == (other.route, _answers(other)):
             leader[find(second)] = find(first)
     joined: dict[int, list[Case]] = defaultdict(list)
     for index, group in enumerate(groups):
@@ -40,10 +40,14 @@ def near_duplicates(cases: Sequence[Case]) -> list[list[Case]]:
     return [group for group in joined.values() if len(group) > 1]
 
 
+def _answers(case: Case) -> list[Any]:
+    return [case.expected, *(turn.expected for turn in case.turns)]
+
+
 def _words(case: Case) -> list[str]:
     # Escapes keep the bytes of two images apart.
     fixture = case.fixture.content.decode(errors="backslashreplace") if case.fixture else ""
-    text = " ".join([*_texts(case.input), fixture])
+    text = " ".join([*_texts(case.inputs), *_texts(case.tool_results), fixture])
     return _WORD.findall(text.casefold()) or [text.strip()]
 
 

@@ -5,6 +5,7 @@ import random
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
 from time import perf_counter
 
@@ -36,6 +37,7 @@ class Sender(ABC):
     setup: Mapping[str, str]
     secrets: set[str]  # all that it has held so far, since a late error may quote an old one
     enforces_schema = False
+    is_chat = False  # a model's own API: it runs no tools itself, and checks the history it is sent
 
     @abstractmethod
     def prepare(self, request: Request) -> object:
@@ -46,6 +48,10 @@ class Sender(ABC):
 
     async def start(self) -> None:  # noqa: B027
         """Slow set-up, which counts toward neither the deadline nor the latency."""
+
+    def conversation(self) -> AbstractAsyncContextManager[None]:
+        """Entered around all the calls of one conversation, to keep what they share."""
+        return nullcontext()
 
     def renew_credentials(self) -> bool:
         """After a 401: whether another try would carry different credentials."""

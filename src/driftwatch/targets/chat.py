@@ -19,8 +19,11 @@ from driftwatch.targets.secrecy import (
     without_secrets,
 )
 from driftwatch.targets.settings import CommonSettings, Headers, JsonObject
-from driftwatch.targets.templates import Template, files_named, is_conversation, variables_of
+from driftwatch.targets.templates import Template, files_named
+from driftwatch.targets.values import as_text
+from driftwatch.targets.variables import is_conversation, variables_of
 
+_INPUT_AS_IT_IS = "{{ input }}"
 _IMAGES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp"}
 _OWN_KEYS = {
     "model": "model",
@@ -41,7 +44,7 @@ class ChatSettings(CommonSettings):
     api_key_file: ProjectPath | None = None
     headers: Headers = Field(default_factory=dict)
     system: str | None = None
-    prompt: str = "{{ input }}"
+    prompt: str = _INPUT_AS_IT_IS
     tools: tuple[JsonObject, ...] = ()
     params: JsonObject = Field(default_factory=dict)
     temperature: float | None = Field(None, ge=0)
@@ -69,12 +72,16 @@ class ChatSettings(CommonSettings):
 
 class ChatSender(Sender):
     enforces_schema = True
+    is_chat = True
 
     def __init__(self, settings: ChatSettings, root: Path, base_url: str | None) -> None:
         self._settings = settings
-        self._prompt = Template.of_setting(settings.prompt, "prompt", root)
+        self._prompt = None
+        if settings.prompt != _INPUT_AS_IT_IS:
+            self._prompt = Template.of_setting(settings.prompt, "prompt", root)
         self._system = Template.of_setting(settings.system or "", "system", root)
-        self._names = self._prompt.names | self._system.names
+        self._names = self._system.names | (self._prompt.names if self._prompt else {"input"})
+        prompt = self._prompt.source if self._prompt else _INPUT_AS_IT_IS
         shorthand = settings.model_dump(include={"temperature", "max_tokens"}, exclude_none=True)
         params = shorthand | settings.params
         self._fixed = {"model": settings.model, **params}
@@ -85,7 +92,7 @@ class ChatSender(Sender):
         }
         self.requested = settings.model
         self.setup = {
-            "prompt": digest_of([self._system.source, self._prompt.source]),
+            "prompt": digest_of([self._system.source, prompt]),
             "params": digest_of(without_secrets(params)),
             "tools": digest_of(settings.tools),
         }
@@ -109,13 +116,23 @@ class ChatSender(Sender):
         return body
 
     def _messages(self, request: Request) -> list[dict[str, Any]]:
+        return [
+            dict(message)
+            for turn in (*request.earlier, request)
+            for message in (*self._asking(turn), *turn.responses)
+        ]
+
+    def _asking(self, request: Request) -> list[dict[str, Any]]:
+        """The messages for one turn's input. The system prompt and the fixture go in the first."""
+        is_first = not request.earlier
         attachment = _attachment(request.fixture) if request.fixture else None
         if attachment:
             request = replace(request, input=request.input or "", fixture=None)
+            attachment = attachment if is_first else None
         turns: list[dict[str, Any]] = [{"role": "user", "content": ""}]
         if is_conversation(request.input):
             turns = [dict(turn) for turn in request.input]  # type: ignore[arg-type, union-attr]
-            if turns[-1]["role"] != "user" and (request.fixture or attachment):
+            if turns[-1]["role"] != "user" and is_first and (request.fixture or attachment):
                 turns.append({"role": "user", "content": ""})
             request = replace(request, input=_text_of(turns[-1]))
         variables = variables_of(request, self._names)
@@ -123,10 +140,10 @@ class ChatSender(Sender):
         if last["role"] == "user":
             media = [part for part in _parts(last) if part.get("type") != "text"]
             media += [attachment] if attachment else []
-            text = self._prompt.text(variables)
+            text = self._prompt.text(variables) if self._prompt else as_text(variables["input"])
             words = [{"type": "text", "text": text}] if text else []
             last["content"] = [*words, *media] if media else text
-        if self._system.source:
+        if is_first and self._system.source:
             turns.insert(0, {"role": "system", "content": self._system.text(variables)})
         return turns
 

@@ -23,11 +23,12 @@ from driftwatch.records.faults import UserError
 from driftwatch.targets.agents import PRESETS, Launch
 from driftwatch.targets.caller import Sender
 from driftwatch.targets.failures import SendError
-from driftwatch.targets.picking import ReplyPaths
 from driftwatch.targets.processes import Finished, run_program
+from driftwatch.targets.reply_paths import ReplyPaths
 from driftwatch.targets.secrecy import hide, is_secret_name, secrets_in_arguments
 from driftwatch.targets.settings import CommonSettings, Retries, Timeout
-from driftwatch.targets.templates import Template, files_named, variables_of
+from driftwatch.targets.templates import Template, files_named
+from driftwatch.targets.variables import messages_of, missing_history, variables_of, without_fixture
 from driftwatch.targets.workspace import File, Workspace, files_to_copy, read_files
 
 _SHELL_WORDS = {"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}
@@ -149,13 +150,15 @@ class CommandSender(Sender):
         if request.route is not None and "route" not in self._names:
             raise SendError("the case has a `route`; add {{ route }} to `command` or `prompt`")
         files, fixture = self._files, request.fixture
-        variables = variables_of(replace(request, fixture=None), self._names)
+        variables = variables_of(without_fixture(request), self._names)
         if fixture:
             if fixture.name == self._settings.verdict_file:
                 raise SendError("the fixture has the name of `verdict_file`; rename one")
             files = {**files, fixture.name: File(fixture.content)}
             text = "" if b"\0" in fixture.content else fixture.content.decode(errors="replace")
             variables = {"input": text, **variables, "fixture": text, "fixture_name": fixture.name}
+        if missing_history(request, self._names):
+            variables["input"] = messages_of(without_fixture(request))
         arguments = [part.text(variables) for part in self._arguments]
         stdin, system = self._prompt.text(variables), self._system.text(variables)
         if self._preset and fixture and not self._names & {"fixture", "fixture_name"}:

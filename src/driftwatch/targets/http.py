@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -17,8 +18,8 @@ from driftwatch.targets.client import Client, Response
 from driftwatch.targets.completions import join_chunks, read_completion
 from driftwatch.targets.events import DONE, Event, read_events
 from driftwatch.targets.failures import SendError, refusal
-from driftwatch.targets.http_request import RequestTemplate
-from driftwatch.targets.picking import ReplyPaths, check_path, find, service_error
+from driftwatch.targets.http_request import HEADER_MARKUP, RequestTemplate
+from driftwatch.targets.reply_paths import ReplyPaths, check_path, find, service_error
 from driftwatch.targets.secrecy import (
     secrets_in_data,
     secrets_in_headers,
@@ -66,32 +67,32 @@ class HttpSender(Sender):
         if body is None and settings.method != "GET":
             body = {"input": "{{ input }}"}
         self._settings = settings
-        self._headers = {
+        headers = {
             name.title(): value.get_secret_value().strip()
             for name, value in settings.headers.items()
         }
-        self._request = RequestTemplate(settings.url, body, self._headers.get("Content-Type"))
+        self._request = RequestTemplate(settings.url, headers, body)
         self._client = Client(settings.ca_file)
         self.requested = settings.model
         self.setup = {"body": digest_of(without_secrets(body)), "reply": settings.reply.digest}
         self.secrets = {
             *secrets_in_url(settings.url),
-            *secrets_in_headers(self._headers),
+            *secrets_in_headers(headers),
+            *_secrets_beside_markup(headers),
             *secrets_in_data(body),
         }
         self._tokens = Tokens(settings.auth, self._client, self.secrets)
 
-    def prepare(self, request: Request) -> tuple[str, bytes | None, str | None]:
+    def prepare(self, request: Request) -> tuple[str, dict[str, str], bytes | None]:
+        if self._settings.reply.text:  # without it, a stream can still hold chat tool calls
+            self._settings.reply.require_tool_calls(request)
         return self._request.fill(request)
 
     async def start(self) -> None:
         self._client.open()
 
     async def send(self, request: Request) -> Reply:
-        url, body, content_type = self.prepare(request)
-        headers = dict(self._headers)
-        if content_type:
-            headers["Content-Type"] = content_type
+        url, headers, body = self.prepare(request)
         if token := await self._tokens.current():
             headers["Authorization"] = f"Bearer {token}"
         response = await self._client.fetch(self._settings.method, url, headers, body)
@@ -122,6 +123,12 @@ class HttpSender(Sender):
         if paths.text is None and (error := service_error(json_or_text(text), alone=True)):
             raise error
         return paths.read(text, self.requested)
+
+
+def _secrets_beside_markup(headers: Mapping[str, str]) -> Iterator[str]:
+    """The key in a header such as `Cookie: key=SECRET; chat={{ session }}`."""
+    for value in filter(HEADER_MARKUP.search, headers.values()):
+        yield from re.findall(r"[^\s=;,:]{8,}", HEADER_MARKUP.sub(" ", value))
 
 
 def read_stream(stream: str, paths: HttpReplyPaths, requested: str | None) -> Reply:

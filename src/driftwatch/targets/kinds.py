@@ -10,10 +10,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from driftwatch.records.calls import Identity
+from driftwatch.records.calls import Identity, Target
 from driftwatch.targets.caller import Caller, Sender
 from driftwatch.targets.chat import ChatSettings
 from driftwatch.targets.command import CommandSender, CommandSettings
+from driftwatch.targets.conversation import ConversationPlayer
 from driftwatch.targets.http import HttpSender, HttpSettings
 from driftwatch.targets.pace import Pace
 from driftwatch.targets.providers.anthropic import AnthropicSender, AnthropicSettings
@@ -50,7 +51,7 @@ _SENDERS: dict[str, Callable[[Any, Path], Sender]] = {
 
 def build_target(
     settings: TargetSettings, root: Path, pace: Pace, in_baseline: Identity | None = None
-) -> Caller:
+) -> Target:
     """Raises UserError for a bad template or file. It needs no secret, event loop or network.
 
     If the baseline names the same model as another kind spells it, the target keeps that name.
@@ -59,4 +60,4 @@ def build_target(
     earlier = in_baseline.requested if in_baseline else None
     moved = earlier and isinstance(settings, ChatSettings) and same_model(earlier, settings.model)
     sender = _SENDERS[settings.kind](settings, root)
-    return Caller(sender, settings, pace, earlier if moved else None)
+    return ConversationPlayer(Caller(sender, settings, pace, earlier if moved else None), sender)

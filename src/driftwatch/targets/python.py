@@ -17,13 +17,30 @@ from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import UserError
 from driftwatch.targets.caller import Sender
 from driftwatch.targets.failures import MAX_REPLY_BYTES, SendError, too_large
-from driftwatch.targets.picking import ReplyPaths
+from driftwatch.targets.reply_paths import ReplyPaths
 from driftwatch.targets.secrecy import secrets_in_data, without_secrets
 from driftwatch.targets.settings import CommonSettings, JsonObject, Retries
-from driftwatch.targets.templates import variables_of
 from driftwatch.targets.values import as_text
+from driftwatch.targets.variables import (
+    attempt_variables,
+    messages_of,
+    missing_history,
+    variables_of,
+    without_fixture,
+)
 
 _OFFERED = {"route", "fixture", "fixture_name", "reply_schema"}
+# A function may have an optional parameter of such a name for its own use, such as a database
+# session. So an optional one is passed only in a conversation.
+_OF_CONVERSATIONS = {
+    "session",
+    "attempt",
+    "case_id",
+    "turn",
+    "tool_results",
+    "messages",
+    "variables",
+}
 
 
 class PythonSettings(CommonSettings):
@@ -43,7 +60,8 @@ class PythonSender(Sender):
         self._settings = settings
         self._function = load_function(settings.function, root)
         signature = inspect.signature(self._function)
-        self._wanted = _OFFERED & set(list(signature.parameters)[1:]) - settings.params.keys()
+        unset = set(list(signature.parameters)[1:]) - settings.params.keys()
+        self._wanted = unset & (_OFFERED | _OF_CONVERSATIONS)
         self._required = {
             name
             for name in self._wanted
@@ -65,19 +83,30 @@ class PythonSender(Sender):
     def prepare(self, request: Request) -> tuple[Any, dict[str, Any]]:
         if request.route is not None and "route" not in self._wanted:
             raise SendError("the case has a `route`; give the function a parameter of that name")
+        self._settings.reply.require_tool_calls(request)
+        if request.variables and "variables" not in self._wanted:
+            raise SendError("the case's turns share variables; give the function `variables`")
         fixture, given = request.fixture, request.input
-        if fixture and "fixture" not in self._wanted:
+        as_said = without_fixture(request) if "fixture" in self._wanted else request
+        if missing_history(request, self._wanted):
+            given = messages_of(as_said)
+        elif as_said.fixture:
             given = variables_of(request, {"input"})["input"]
-        offered = {
+        offered: dict[str, Any] = {
             "route": request.route,
             "fixture": fixture.content if fixture else None,
             "fixture_name": fixture.name if fixture else None,
             "reply_schema": request.reply_schema,
         }
+        offered["variables"] = request.variables
+        passed = self._wanted if request.script else self._required
+        offered |= {k: v for k, v in attempt_variables(request).items() if k in passed}
+        if "messages" in passed:
+            offered["messages"] = messages_of(as_said)
         named = {
-            name: offered[name]
+            name: offered.get(name)
             for name in self._wanted
-            if offered[name] is not None or name in self._required
+            if offered.get(name) is not None or name in self._required
         }
         # Copies, or a function that appends to its messages would change the next attempt.
         return deepcopy((given, named | self._settings.params))

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, BeforeValidator, PlainValidator, WithJsonSchema
 
-from driftwatch.grading.checks.base import Check, Count, Finding, Text, Texts, View
+from driftwatch.grading.checks.base import Check, Count, Finding, Text, View, listed, some
 from driftwatch.grading.values import differences, shown, wanted_fields
+from driftwatch.records.calls import ToolCall
 from driftwatch.records.text import plural
 
 
@@ -15,6 +16,34 @@ def _names(view: View) -> list[str]:
 
 def _called(view: View) -> str:
     return f"called {shown(_names(view), 120)}" if view.reply.tool_calls else "called no tools"
+
+
+def _difference(wanted: Any, call: ToolCall) -> str | None:
+    if wanted in (None, {}):
+        return None
+    return next(differences(wanted, call.arguments, "arguments"), None)
+
+
+def _step(written: Any) -> str | dict[str, Any]:
+    """A tool's name, or its `name` and `arguments`."""
+    fields = written if isinstance(written, dict) else {"name": written}
+    name = fields.get("name")
+    if not (isinstance(name, str) and name) or fields.keys() - {"name", "arguments"}:
+        raise ValueError("must be a tool's name, or a mapping of `name` and `arguments`")
+    if fields.get("arguments") in (None, {}):
+        return str(name)
+    return {"name": str(name), "arguments": wanted_fields(fields["arguments"])}
+
+
+_STEP = {"type": ["string", "number", "object"]}
+Steps = Annotated[
+    tuple[Annotated[Any, PlainValidator(_step)], ...],
+    BeforeValidator(listed),
+    AfterValidator(some),
+    WithJsonSchema(
+        {"anyOf": [{"type": "string"}, {"type": "array", "items": _STEP, "minItems": 1}]}
+    ),
+]
 
 
 class ToolCalled(Check):
@@ -28,7 +57,7 @@ class ToolCalled(Check):
 
     async def examine(self, view: View) -> Finding:
         calls = [call for call in view.reply.tool_calls if call.name == self.name]
-        wrong = [self._difference(call.arguments) for call in calls]
+        wrong = [_difference(self.arguments, call) for call in calls]
         count = wrong.count(None)
         fact = f"called {shown(self.name)} {plural(count, 'time')}"
         if not calls:
@@ -39,25 +68,29 @@ class ToolCalled(Check):
             fact += f", not {self.times}"
         return Finding(count > 0 if self.times is None else count == self.times, fact)
 
-    def _difference(self, arguments: Any) -> str | None:
-        if self.arguments in (None, {}):
-            return None
-        return next(differences(self.arguments, arguments, "arguments"), None)
-
 
 class ToolSequence(Check):
-    """These tools were called in this order; with `exact`, no others were."""
+    """These tools were called in this order, with any `arguments` given; `exact`: no others."""
 
     aims = False
-    value: Texts
+    value: Steps
     exact: bool = False
 
     async def examine(self, view: View) -> Finding:
-        remaining = iter(names := _names(view))
-        in_order = all(name in remaining for name in self.value)
-        if in_order and (not self.exact or len(names) == len(self.value)):
-            return Finding(True, _called(view))
-        return Finding(False, f"{_called(view)}, not {shown(self.value, 120)}")
+        steps = [step if isinstance(step, dict) else {"name": step} for step in self.value]
+        out_of_order = f"{_called(view)}, not {shown([step['name'] for step in steps], 120)}"
+        if self.exact and len(view.reply.tool_calls) != len(steps):
+            return Finding(False, out_of_order)
+        remaining = iter(view.reply.tool_calls)
+        for number, step in enumerate(steps, 1):
+            fact = out_of_order
+            for call in (call for call in remaining if call.name == step["name"]):
+                if not (wrong := _difference(step.get("arguments"), call)):
+                    break
+                fact = f"step {number} called {shown(call.name)}, but {wrong}"
+            else:
+                return Finding(False, fact)
+        return Finding(True, _called(view))
 
 
 class MaxToolCalls(Check):

@@ -1,7 +1,8 @@
-"""Picking the parts of a reply out of a service's own JSON."""
+"""The `reply` setting: paths to the parts of a reply in a service's own JSON."""
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any
@@ -9,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from driftwatch.documents.fields import Model
-from driftwatch.records.calls import Reply, Usage
+from driftwatch.records.calls import Reply, Request, Usage
 from driftwatch.records.digests import digest_of
 from driftwatch.targets.failures import SendError, error_in
 from driftwatch.targets.values import (
@@ -25,6 +26,16 @@ from driftwatch.targets.values import (
 
 _ERROR_ENVELOPE = re.compile(
     r"errors?(_?\w+)?|code|status(_?code)?|type|message|details?|path|timestamp|\w*id", re.I
+)
+# The likeliest first, in lower case and without `_` or `-`.
+_ANSWER_KEYS = (
+    *("answer", "finalanswer", "reply", "response", "outputtext", "generatedtext", "completion"),
+    *("output", "text", "content", "result", "message"),
+)
+_NOT_AN_ANSWER = re.compile(
+    r"(source|retrieved)?(chunk|context|document|doc|passage|source|citation|reference)s?"
+    r"|input|question|query|prompt|request|history|status|errors?|usage|meta(data)?|debug|trace"
+    r"|reasoning(content)?|thinking|thoughts?"
 )
 
 
@@ -66,6 +77,7 @@ class ReplyPaths(Model):
     trace: JsonPath | None = None
     model: JsonPath | None = None
     fingerprint: JsonPath | None = None
+    session: JsonPath | None = None
     usage: JsonPath | None = None
     input_tokens: JsonPath | None = None
     output_tokens: JsonPath | None = None
@@ -76,6 +88,10 @@ class ReplyPaths(Model):
     def digest(self) -> str:
         """Of the paths that decide what is graded."""
         return digest_of([self.text, self.context, self.sources, self.tool_calls, self.trace])
+
+    def require_tool_calls(self, request: Request) -> None:
+        if request.script and request.script.tool_results and not self.tool_calls:
+            raise SendError("the case has `tool_results`; set the target's `reply.tool_calls`")
 
     def read(self, output: str, requested: str | None) -> Reply:
         """The reply in one whole output. Output that lacks the text is malformed."""
@@ -121,7 +137,38 @@ class ReplyPaths(Model):
             context=tuple(map(as_text, items(self.context))),
             sources=tuple(map(as_text, items(self.sources))),
             versions={name: as_text(v) for name, v in versions.items() if v is not None} or None,
+            session=None if (session := last(self.session)) is None else as_text(session),
         )
+
+
+def likely_text_path(body: Any) -> str | None:
+    """The JSONPath that most likely holds the answer in a service's JSON, if any does.
+
+    It prefers the likeliest of the usual keys, and failing those the longest text of several words.
+    """
+    rank = {key: place for place, key in enumerate(_ANSWER_KEYS)}
+    found = [
+        (rank.get(key, len(rank)), -len(text), path)
+        for path, key, text in (_texts(body, "$", "") if isinstance(body, dict | list) else ())
+        if key in rank or " " in text.strip()
+    ]
+    return min(found)[2] if found else None
+
+
+def _texts(value: Any, path: str, key: str) -> Iterator[tuple[str, str, str]]:
+    """The path, key and text of each text that is not a source, a question or a status."""
+    if isinstance(value, str):
+        yield path, key, value
+    elif isinstance(value, list) and value:
+        index = -1 if "role" in table(value[-1]) and len(value) > 1 else 0  # a chat's last message
+        yield from _texts(value[index], f"{path}[{index}]", key)
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            plain = re.sub(r"[\W_]", "", name).lower()
+            if not _NOT_AN_ANSWER.fullmatch(plain):
+                is_word = re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII)
+                step = f".{name}" if is_word else f"[{json.dumps(name)}]"
+                yield from _texts(item, path + step, plain)
 
 
 def service_error(body: Any, *, alone: bool) -> SendError | None:
