@@ -16,6 +16,7 @@ from driftwatch.suites.cases import MAX_CASES
 NEEDS_JUDGE = (
     "Give the watch a `judge`. Without one, `must_mention` and `unacceptable` are matched as text."
 )
+_JUDGED = ("must_mention", "unacceptable", "criteria")
 
 
 class NotCarriedError(Exception):
@@ -31,6 +32,7 @@ class Draft:
     title: str | None = None  # words to make its id from
     fields: dict[str, Any] = field(default_factory=dict)  # others, as a case file has them
     checks: list[Rule] = field(default_factory=list)
+    turns: list["Draft"] = field(default_factory=list)
 
     def state(self, name: str, text: str) -> None:
         """Add to `must_mention`, `unacceptable` or `criteria`."""
@@ -39,7 +41,11 @@ class Draft:
 
     @property
     def judged(self) -> bool:
-        return not self.fields.keys().isdisjoint(("must_mention", "unacceptable", "criteria"))
+        return any(each.fields.keys() & _JUDGED for each in (self, *self.turns))
+
+    def as_turn(self) -> dict[str, Any]:
+        judged = {name: self.fields[name] for name in _JUDGED if name in self.fields}
+        return {"input": self.input, "checks": [rule.spec for rule in self.checks], **judged}
 
 
 class Conversion:
@@ -89,13 +95,16 @@ class Conversion:
         return rule
 
     def add(self, draft: Draft) -> None:
-        if not (draft.checks or draft.judged or self._watch_checks_all):
+        has_checks = any(each.checks for each in (draft, *draft.turns))
+        if not (has_checks or draft.judged or self._watch_checks_all):
             raise NotCarriedError("it would check nothing, and no check of the watch covers it")
-        wanted = draft.fields.get("case_id") or id_from(draft.title, as_json(draft.input))
+        asked = draft.turns[0].input if draft.turns else draft.input
+        wanted = draft.fields.get("case_id") or id_from(draft.title, as_json(asked))
         tree = {
             **draft.fields,
             "case_id": unused_id(wanted, self._taken),
             "input": draft.input,
+            "turns": [turn.as_turn() for turn in draft.turns] or None,
             "origin": f"imported from {draft.place.file.name}",
         }
         try:

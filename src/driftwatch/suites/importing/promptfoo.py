@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from driftwatch.suites.importing.conversion import (
     mapping,
 )
 from driftwatch.suites.importing.promptfoo_assertions import Assertions, number
-from driftwatch.suites.importing.promptfoo_config import advise
+from driftwatch.suites.importing.promptfoo_config import Prompt, advise, first_prompt, first_tools
 from driftwatch.suites.importing.promptfoo_files import FILE, References, filled, is_file
 from driftwatch.suites.importing.promptfoo_sheet import sheet_tests
 from driftwatch.suites.importing.records import SHEETS, Records, items_of
@@ -30,7 +30,7 @@ _LOST = {
     **dict.fromkeys(("provider", "providers", "prompts"), _ONE_TARGET),
     "assertScoringFunction": "it is code; here all checks must pass",
     "rubricPrompt": "the judge's prompt is driftwatch's own",
-    "storeOutputAs": "cases do not depend on each other",
+    "storeOutputAs": "an input cannot quote an earlier reply; `turns` sends it as history",
 }
 _CARRIED_OPTIONS = ("prefix", "suffix", "disableVarExpansion", "disableDefaultAsserts")
 _HARMLESS_OPTIONS = ("provider", "runSerially", "disableConversationVar")
@@ -50,18 +50,28 @@ def convert_promptfoo(source: Path, root: Path, records: Records, into: Conversi
     config = first if isinstance(first, dict) and not CONFIG_KEYS.isdisjoint(first) else {}
     if "vars" in config or "assert" in config:  # a lone test can name `providers` too
         config = {}
-    reader = _Reader(References(source, root, config), into)
+    references = References(source, root, config)
+    prompt = first_prompt(config, root, references, into)
+    tools = first_tools(config, references, into)
+    reader = _Reader(references, prompt, [t["name"] for t in tools if "name" in t], into)
     if config:
         reader.read_config(config, source)
     else:
         for test in reader.layers(records):
             reader.convert([], [test])
-    advise(config, source, root, reader.references, into)
+    reader.add_conversations()
+    advise(config, source, prompt, tools, into)
 
 
 class _Reader:
-    def __init__(self, references: References, into: Conversion) -> None:
+    def __init__(
+        self, references: References, prompt: Prompt, tools: Sequence[str], into: Conversion
+    ) -> None:
         self.references = references
+        self._prompt = prompt
+        self._tools = tools
+        # The tests that are turns, by conversation. None stands for one that was not carried over.
+        self._conversations: dict[str | int, list[Draft | None]] = {}
         self._into = into
 
     def read_config(self, config: Mapping[str, Any], source: Path) -> None:
@@ -71,10 +81,12 @@ class _Reader:
         defaults = under(config, "defaultTest", source)
         for test in under(config, "tests", source):
             self.convert(defaults, [test])
+        runs = count(1)
         for place, scenario in under(config, "scenarios", source):
             shared, tests = (under(scenario, key, place.file) for key in ("config", "tests"))
-            for pair in product(shared or [Layer(place, {})], tests or [Layer(place, {})]):
-                self.convert(defaults, pair)
+            for variant, run in zip(shared or [Layer(place, {})], runs, strict=False):
+                for test in tests or [Layer(place, {})]:
+                    self.convert(defaults, [variant, test], run)
         for key in ("redteam", "extensions", "nunjucksFilters"):
             if config.get(key):
                 place = Place(source, locate(config, [key]))
@@ -103,11 +115,15 @@ class _Reader:
             except UserError as error:
                 raise NotCarriedError(str(error.faults[0])) from None
 
-    def convert(self, defaults: Sequence[Layer], own: Sequence[Layer]) -> None:
+    def convert(self, defaults: Sequence[Layer], own: Sequence[Layer], scenario: int = 0) -> None:
+        """Each variant of a scenario has a number, and is a conversation of its own."""
         place, layers = own[-1].place, [*defaults, *own]
         self._into.reserve(1, place)
         with self._into.carrying("the test", place):
             options = self._merged(layers, "options")
+            turns = self._conversation_of(layers, options, scenario)
+            if turns is not None:
+                turns.append(None)  # until it is known that the test can be carried over
             self._account_for(layers, options)
             variables = self._merged(layers, "vars")
             choices = [
@@ -116,12 +132,43 @@ class _Reader:
             ]
             self._into.reserve(math.prod(map(len, choices)) - 1, place)
             asserting = own if as_json(options.get("disableDefaultAsserts")) else layers
+            drafts = []
             for values in product(*choices):
                 draft = self._draft(layers, dict(zip(variables, values, strict=True)), options)
-                assertions = Assertions(draft, self.references, self._into)
+                assertions = Assertions(draft, self.references, self._into, self._tools)
                 for at, test in asserting:
                     assertions.carry(*self.references.followed(test.get("assert"), at))
+                if self._prompt.chat:
+                    draft.input = self._prompt.chat.messages(draft.input)
+                drafts.append(draft)
+            if turns is not None:
+                turns[-1:] = drafts
+            for draft in drafts if turns is None else ():
                 self._into.add(draft)
+
+    def _conversation_of(
+        self, layers: Sequence[Layer], options: Mapping[str, Any], scenario: int
+    ) -> list[Draft | None] | None:
+        """The turns so far of the conversation that the test is part of, if it is."""
+        named = self._merged(layers, "metadata").get("conversationId")
+        if as_json(options.get("disableConversationVar")) or not (named or self._prompt.converses):
+            return None
+        return self._conversations.setdefault(str(named) if named else scenario, [])
+
+    def add_conversations(self) -> None:
+        for name, tests in self._conversations.items():
+            if not (turns := [test for test in tests if test]):
+                continue
+            first = turns[0]
+            with self._into.carrying("the conversation", first.place):
+                if len(turns) < len(tests):
+                    raise NotCarriedError("one of its turns is not carried over")
+                if self._prompt.chat:  # the messages before the last were sent in the first turn
+                    for turn in turns[1:]:
+                        turn.input = turn.input[-1:]
+                fields = {key: first.fields.get(key) for key in ("category", "metadata")}
+                title = name if isinstance(name, str) else first.title
+                self._into.add(Draft(first.place, None, title, fields, turns=turns))
 
     def _merged(self, layers: Sequence[Layer], key: str) -> dict[str, Any]:
         merged: dict[str, Any] = {}

@@ -1,13 +1,14 @@
 """promptfoo's assertions as checks, statements and criteria."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from driftwatch.documents.tree import Scalar, as_json
 from driftwatch.documents.yaml import parse_yaml
 from driftwatch.records.faults import Place, UserError
 from driftwatch.records.text import excerpt
+from driftwatch.suites.importing import promptfoo_tools
 from driftwatch.suites.importing.conversion import (
     Conversion,
     Draft,
@@ -16,18 +17,33 @@ from driftwatch.suites.importing.conversion import (
     mapping,
     text,
 )
-from driftwatch.suites.importing.promptfoo_files import References, filled, is_file
+from driftwatch.suites.importing.promptfoo_files import (
+    References,
+    filled,
+    filled_throughout,
+    is_file,
+)
+from driftwatch.suites.importing.promptfoo_tools import Specs
 from driftwatch.suites.importing.records import items_of
 from driftwatch.suites.importing.samples import requirement
 
-Specs = list[tuple[str, Any]]  # each a kind of check and its argument
-
 _MOST_SETS = 100
+# An item of a list between commas. In quotes it can hold commas, and `""`, `\"` or `\\`.
+_ITEM = re.compile(r'"((?:[^"\\]|\\.|"")*+)"\s*(?:,|\Z)|([^",\s][^,]*)|(")', re.DOTALL)
 
 
 def _texts(value: Any) -> list[str]:
-    items = [item.strip() for item in value.split(",")] if isinstance(value, str) else listed(value)
+    items = _items(value) if isinstance(value, str) else listed(value)
     return [text(item, "each value") for item in items]
+
+
+def _items(written: str) -> list[str]:
+    items = []
+    for quoted, plain, stray_quote in _ITEM.findall(written):
+        if stray_quote:
+            raise NotCarriedError("a value in quotes must end with a quote and then a comma")
+        items.append(plain.strip() or re.sub(r'["\\](")|\\(\\)', r"\1\2", quoted))
+    return items
 
 
 def _as_is(kind: str) -> Callable[[Any], Specs]:
@@ -56,13 +72,6 @@ def _word_count(value: Any) -> Specs:
     return [("regex", rf"\A\s*+(?:\S++\s*+){{{least},{most}}}\Z")]
 
 
-def _tools(value: Any) -> list[str]:
-    names = [text(name, "each tool") for name in listed(value)]
-    if not names or any("*" in name for name in names):
-        raise NotCarriedError("only a list of tools' plain names is carried over")
-    return names
-
-
 _CHECKS: dict[str, Callable[[Any], Specs]] = {
     "equals": _equals,
     "contains": _as_is("contains"),
@@ -76,8 +85,10 @@ _CHECKS: dict[str, Callable[[Any], Specs]] = {
     "word-count": _word_count,
     "is-json": lambda value: [("is_json", True), *_schema(value)],
     "contains-json": lambda value: _schema(value) or [("json_path", "$")],
-    "trajectory:tool-used": lambda value: [("tool_called", name) for name in _tools(value)],
-    "trajectory:tool-sequence": lambda value: [("tool_sequence", _tools(value))],
+    "trajectory:tool-used": promptfoo_tools.tool_used,
+    "trajectory:tool-sequence": promptfoo_tools.tool_sequence,
+    "trajectory:tool-args-match": promptfoo_tools.tool_arguments,
+    "trajectory:step-count": promptfoo_tools.step_count,
 }
 _LIMITS = {"latency": ("max_latency", "ms"), "cost": ("max_cost", "")}
 
@@ -117,13 +128,13 @@ _WITHOUT_EQUAL = {
     "no check does the same; a `python` check could": (
         "is-xml contains-xml is-html contains-html is-sql contains-sql numeric-match finish-reason "
         "perplexity perplexity-score is-valid-function-call is-valid-openai-function-call "
-        "is-valid-openai-tools-call tool-call-f1 skill-used trace-span-count trace-span-duration "
-        "trace-error-spans trajectory:tool-args-match trajectory:step-count"
+        "is-valid-openai-tools-call skill-used trace-span-count trace-span-duration "
+        "trace-error-spans"
     ),
 }
 _REFUSALS = {kind: why for why, kinds in _WITHOUT_EQUAL.items() for kind in kinds.split()}
 
-TYPES = frozenset([*_CHECKS, *_LIMITS, *_STATEMENTS, *_CRITERIA, *_REFUSALS])
+TYPES = frozenset([*_CHECKS, *_LIMITS, *_STATEMENTS, *_CRITERIA, *_REFUSALS, "tool-call-f1"])
 
 
 def number(value: Any) -> float | None:
@@ -136,7 +147,11 @@ def number(value: Any) -> float | None:
 class Assertions:
     """Carries the assertions of one test into its draft."""
 
-    def __init__(self, draft: Draft, references: References, into: Conversion) -> None:
+    def __init__(
+        self, draft: Draft, references: References, into: Conversion, tools: Sequence[str]
+    ) -> None:
+        """`tools` are the names of those that the provider defines."""
+        self._tools = tools
         self._draft = draft
         self._references = references
         self._into = into
@@ -187,6 +202,12 @@ class Assertions:
         return filled(value, self._draft.input) if isinstance(value, str) else value
 
     def _specs(self, kind: str, assertion: Mapping[str, Any], place: Place) -> Specs:
+        if kind == "tool-call-f1":
+            if number(assertion.get("threshold")) not in (None, 1):
+                raise NotCarriedError("it passes on a share of the tools; here all must be right")
+            return promptfoo_tools.only_these_tools(_texts(self._value(assertion)), self._tools)
+        if kind.startswith("trajectory:") and isinstance(assertion.get("value"), dict):
+            return _CHECKS[kind](filled_throughout(assertion["value"], self._draft.input))
         if kind in _LIMITS:
             check, unit = _LIMITS[kind]
             if (limit := number(assertion.get("threshold"))) is None:

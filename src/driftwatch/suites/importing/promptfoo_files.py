@@ -115,6 +115,15 @@ def filled(template: str, variables: Mapping[str, Any]) -> str:
     return "".join(parts)
 
 
+def filled_throughout(value: Any, variables: Mapping[str, Any]) -> Any:
+    """Data with each text in it filled in."""
+    if isinstance(value, Mapping):
+        return {key: filled_throughout(item, variables) for key, item in value.items()}
+    if isinstance(value, list):
+        return [filled_throughout(item, variables) for item in value]
+    return filled(value, variables) if isinstance(value, str) else value
+
+
 def _spelled(name: str, variables: Mapping[str, Any]) -> str:
     value: Any = variables
     for key in name.split("."):
