@@ -150,12 +150,17 @@ def load_watch(project: Project, name: str | None) -> Watch:
 
     pace = Pace(settings.budget.requests_per_minute)
     target = judge = rubric = embedder = grader = baseline = None
+    with gathering("baseline"):
+        baseline = read_baseline(project.baseline_path(name))
     with gathering("target"):
-        target = build_target(settings.target, root, pace)
+        target = build_target(settings.target, root, pace, baseline.target if baseline else None)
     with gathering("judge"):
         if settings.judge:
             rubric = load_rubric(settings.judge.rubric) if settings.judge.rubric else None
-            judge = Judge(build_target(settings.judge.target, root, pace), rubric)
+            model = build_target(
+                settings.judge.target, root, pace, baseline.judge if baseline else None
+            )
+            judge = Judge(model, rubric)
     with gathering("embeddings"):
         if settings.embeddings:
             embedder = Embedder(build_embeddings(settings.embeddings, pace))
@@ -178,8 +183,6 @@ def load_watch(project: Project, name: str | None) -> Watch:
                 keys.update({case.case_id: grader.answer_key(case)} if grader else {})
             except UserError as error:
                 faults += error.faults
-    with gathering("baseline"):
-        baseline = read_baseline(project.baseline_path(name))
     if faults or not target or not grader:
         raise UserError(dict.fromkeys(faults))
     files = (*fixtures.paths, *grader.files)
