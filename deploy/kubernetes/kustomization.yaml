@@ -1,4 +1,4 @@
-# Edit this file, then: kubectl apply -k deploy/kubernetes. See docs/deploy.md.
+# Edit this file, then: kubectl apply --server-side -k deploy/kubernetes. See docs/deploy.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: driftwatch

@@ -60,3 +60,11 @@ def test_replicas_agree_on_the_slots_of_a_period():
 def test_a_schedule_that_cannot_be_kept_is_refused(text):
     with pytest.raises(ValueError, match=r"field|Bad"):
         Cron(text)
+
+
+@pytest.mark.parametrize("name", ["@yearly", "@annually"])
+def test_a_yearly_schedule_falls_at_the_start_of_january(name):
+    yearly, june = Cron(name), datetime(2026, 6, 1, tzinfo=UTC)
+    assert yearly.latest(june) == datetime(2026, 1, 1, tzinfo=UTC)
+    assert yearly.next_after(june) == datetime(2027, 1, 1, tzinfo=UTC)
+    assert yearly.runs_per_year == 1

@@ -60,6 +60,13 @@ def test_two_changed_lines_point_the_starter_at_a_model(tmp_path):
         assert example.json("run", status=1)["passed"] == 0
 
 
+def test_ones_own_cases_take_the_place_of_the_samples_with_no_other_edit(driftwatch, tmp_path):
+    driftwatch("init")
+    (tmp_path / "cases/shop.yaml").unlink()
+    (tmp_path / "cases/mine.csv").write_text("id,input,expected\ncapital,Capital of France?,Paris")
+    assert "valid; 1 case" in driftwatch("validate")
+
+
 def test_the_printed_commands_work_as_typed(driftwatch, monkeypatch, tmp_path):
     printed = driftwatch("init", "my watch", "--template", "rag").splitlines()
     cd, *commands, serve = (

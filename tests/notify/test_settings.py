@@ -24,6 +24,10 @@ def read(model, tree):
         ("@here", ["<!here>"]),
         ("<!channel>", ["<!channel>"]),
         ("U024BE7LH", ["<@U024BE7LH>"]),
+        (
+            "UQWERTYUI @WQWERTYUIOP SQWERTYUI",
+            ["<@UQWERTYUI>", "<@WQWERTYUIOP>", "<!subteam^SQWERTYUI>"],
+        ),
         ("<@W024BE7LH|name>", ["<@W024BE7LH>"]),
         ("<!subteam^S0614TZR7|@on call>", ["<!subteam^S0614TZR7>"]),
         ("@here, @S0614TZR7", ["<!here>", "<!subteam^S0614TZR7>"]),

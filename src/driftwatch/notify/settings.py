@@ -12,7 +12,8 @@ from driftwatch.documents.fields import Label, Model, ProjectPath, SecretUrl, Te
 
 SLACK_API_URL = "https://slack.com/api/"
 
-_ID = r"(?=.*\d)[A-Z0-9]{2,20}"  # the digit tells an id from a name such as @SRE
+# An id has a digit or at least nine characters, which tells it from a name such as @SRE.
+_ID = r"(?:(?=.*\d)[A-Z0-9]{2,20}|[A-Z]{8,10})"
 _MENTION_FORMS = {
     r"@?(here|channel|everyone)": "<!{}>",
     r"<!(here|channel|everyone)(?:\|[^<>]*)?>": "<!{}>",

@@ -21,7 +21,7 @@ watches:
     # What `driftwatch run` insists on. A fall below the baseline fails it too, and pages.
     bars:
       overall: 80%
-      critical: [injection]                 # one failure that reproduces is enough
+      # critical: [injection]               # categories in which one failure that reproduces is enough
 
     # The defaults: the smoke cases every hour, and all of them every night.
     # schedule:

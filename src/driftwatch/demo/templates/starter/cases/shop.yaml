@@ -1,5 +1,5 @@
 # A case is an input and what must be true of the reply. Replace these with your own: the best
-# ones are failures that you have seen. Each JSON, JSON Lines, YAML or CSV file here is read.
+# ones are failures that you have seen. Each JSON, YAML, CSV or .xlsx file here is read.
 
 - case_id: return-window
   category: policy
