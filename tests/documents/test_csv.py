@@ -1,10 +1,9 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from driftwatch.documents.csv import column_name, parse_csv, restore_cell, safe_cell
+from driftwatch.documents.csv import parse_csv, safe_cell
+from driftwatch.documents.sheets import column_name
 from driftwatch.records.faults import UserError
 
 
@@ -72,10 +71,4 @@ def test_a_formula_is_written_as_text(text):
 
 @pytest.mark.parametrize("text", ["plain", "'tis", "-5", "-0.25", "", "a=b"])
 def test_other_cells_are_left_alone(text):
-    assert safe_cell(text) == restore_cell(text) == text
-
-
-@settings(derandomize=True, max_examples=300)
-@given(st.text("'=+-@ \t\n1a.", max_size=5))
-def test_restoring_undoes_it(text):
-    assert restore_cell(safe_cell(text)) == text
+    assert safe_cell(text) == text

@@ -6,6 +6,8 @@ import os
 import pytest
 from jsonschema import Draft202012Validator
 
+from driftwatch.config.project import load_project
+from driftwatch.config.watch import load_watch
 from driftwatch.documents.files import MAX_FILE_BYTES
 from driftwatch.documents.tree import as_json
 from driftwatch.records.calls import Fixture
@@ -182,7 +184,7 @@ def test_all_faults_are_listed_at_once_beside_the_good_cases(root):
         {
             "a.yaml": "- id: a\n  input: x\n- id: b\n  input_file: gone.txt\n  expeted: y\n",
             "b.jsonl": '{"id": "c", "input": [1]}\n{oops\n{"id": "a", "input": "y"}\n',
-            "c.csv": 'id,input,notes,tags\nd,x\n,x\ne,x,,"[""a"",]"\n',
+            "c.csv": 'id,input,smoek,tags\nd,x\n,x\ne,x,,"[""a"",]"\n',
             "d.json": b'{"id": "f",\n"input": "caf\xe9"}',
         },
     )
@@ -193,7 +195,7 @@ def test_all_faults_are_listed_at_once_beside_the_good_cases(root):
         ("b.jsonl", 1, "input must be text"),
         ("b.jsonl", 2, "not valid JSON"),
         ("b.jsonl", 3, "a.yaml:1"),
-        ("c.csv", 1, "name it `metadata.notes`"),
+        ("c.csv", 1, "did you mean `smoke`?"),
         ("c.csv", 3, "no `case_id`"),
         ("c.csv", 4, "tags: not valid JSON"),
         ("d.json", 2, "save it as UTF-8"),
@@ -250,6 +252,33 @@ def test_a_second_spelling_of_a_category_is_refused(root, typed):
     text = f"id,input,category\na,x,{typed}\nb,x,false_green\nc,x,false_green\nd,x,C\ne,x,C++"
     (fault,) = read(root, {"a.csv": text})[1]
     assert (fault.place.line, "`false_green` elsewhere" in fault.message) == (2, True)
+
+
+def test_a_column_of_remarks_is_kept_as_metadata_with_a_warning(root):
+    text = 'id,input,Remarks,Ticket ID,टिप्पणी,metadata\na,x,ask legal,7,ठीक,"{""k"": 1}"\nb,x'
+    (root / "cases/a.csv").write_text(text)
+    warnings = []
+    (first, second), faults = read_cases([root / "cases/a.csv"], root, warnings=warnings)
+    assert first.metadata == {"k": 1, "remarks": "ask legal", "ticket_id": "7", "टिप्पणी": "ठीक"}
+    assert (second.metadata, faults) == (None, [])
+    (warning,) = warnings
+    assert "a.csv:1: kept as metadata, which no check reads: `remarks`, `ticket_id`" in str(warning)
+
+
+@pytest.mark.parametrize(
+    ("heading", "meant"),
+    [
+        ("Expeted", "expected"),
+        ("Expected answer", "expected"),
+        ("expeted.days", "expected"),
+        ("Must not say", "must_mention"),
+        ("User input text", "input"),
+        ("Catagory", "category"),
+    ],
+)
+def test_a_column_that_resembles_a_field_is_refused(root, heading, meant):
+    (fault,) = read(root, {"a.csv": f"id,input,{heading}\na,x,y"})[1]
+    assert f"did you mean `{meant}`?" in fault.message
 
 
 def test_a_huge_file_is_refused(root):
@@ -312,3 +341,25 @@ def test_a_json_fixture_among_the_cases_is_not_taken_for_one(root):
 def test_a_case_file_is_never_given_to_the_target(root):
     fault = refusal(root, "a.yaml", "{id: a, input_file: a.yaml, expected: the answer}")
     assert "gives it to the target" in fault.message
+
+
+def test_a_category_is_one_however_its_accents_are_typed(root):
+    whole, combining = "s\u00e9curit\u00e9", "se\u0301curite\u0301"
+    rows = f"id,input,expected,category\na,x,y,{whole}\nb,x,y,{combining}"
+    (root / "cases/a.csv").write_text(rows)
+    bars = {"critical": [combining], "categories": {combining: "90%"}}
+    target = {"kind": "http", "url": "http://127.0.0.1:9/"}
+    config = {"watches": {"w": {"target": target, "cases": ["cases"], "bars": bars}}}
+    (root / "driftwatch.yaml").write_text(json.dumps(config))
+    watch = load_watch(load_project(root / "driftwatch.yaml"), None)
+    assert {key.case.category for key in watch.keys.values()} == watch.bars.critical == {whole}
+
+
+def test_a_conversation_in_a_sheet_is_the_same_case_as_in_yaml(root):
+    turns, results = "- input: Hi\n- input: It is 4411", '{"lookup": {"days": 3}}'
+    header = ["id", "Turns", "Every turn", "Tool results"]
+    in_sheet = only(root, "a.csv", sheet(header, ["a", turns, "max_length: 50", results]))
+    (root / "cases/a.csv").unlink()
+    written = f"id: a\nturns:\n{turns}\nevery_turn: [max_length: 50]\ntool_results: {results}"
+    assert in_sheet == only(root, "a.yaml", written)
+    assert len(in_sheet.turns) == 2

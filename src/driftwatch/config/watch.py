@@ -45,6 +45,7 @@ class Watch:
     keys: Mapping[str, AnswerKey]  # the tuned cases, by id
     baseline: Baseline | None
     files: tuple[Path, ...]  # those that cases and checks name
+    case_warnings: tuple[Fault, ...] = ()  # what is allowed in its case files, but worth knowing
 
     @property
     def settings(self) -> WatchSettings:
@@ -173,8 +174,10 @@ def load_watch(project: Project, name: str | None) -> Watch:
             grader = Grader(root, rules, judge, embedder)
     keys: dict[str, AnswerKey] = {}
     fixtures = FixtureFiles(root)
+    warnings: list[Fault] = []
     with gathering("cases"):
-        cases, case_faults = read_cases(find_case_files(settings.cases, root), root, fixtures)
+        case_files = find_case_files(settings.cases, root)
+        cases, case_faults = read_cases(case_files, root, fixtures, warnings)
         faults += case_faults
         for case in cases:
             if target and (problem := target.preflight(case.request)):
@@ -186,7 +189,9 @@ def load_watch(project: Project, name: str | None) -> Watch:
     if faults or not target or not grader:
         raise UserError(dict.fromkeys(faults))
     files = (*fixtures.paths, *grader.files)
-    watch = Watch(name, project, target, judge, rubric, grader, keys, baseline, files)
+    watch = Watch(
+        name, project, target, judge, rubric, grader, keys, baseline, files, tuple(warnings)
+    )
     if faults := list(idle_bars(watch)):
         raise UserError(faults)
     return watch

@@ -20,12 +20,14 @@ from pydantic import (
 
 from driftwatch.decide.schedule import Cron, Every, Schedule
 from driftwatch.documents.fields import (
+    CategoryName,
     Duration,
     Label,
     Model,
     ProjectPath,
     Ratio,
     TextList,
+    composed,
     parse_duration,
     parse_ratio,
 )
@@ -97,8 +99,8 @@ _CategoryBars = Annotated[
 class BarSettings(Model):
     overall: Ratio | None = None
     default: Ratio | None = None
-    categories: Mapping[str, _CategoryBars] = {}
-    critical: TextList = ()
+    categories: Mapping[CategoryName, _CategoryBars] = {}
+    critical: Annotated[TextList, AfterValidator(lambda names: tuple(map(composed, names)))] = ()
     checks: Mapping[str, Ratio] = {}
 
     def bars(self) -> Bars:

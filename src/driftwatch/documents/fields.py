@@ -1,6 +1,7 @@
 """The kinds of value that settings share. Validate with `context={"root": project folder}`."""
 
 import re
+import unicodedata
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any
@@ -66,6 +67,11 @@ def check_url(url: str) -> str:
     return url
 
 
+def composed(name: str) -> str:
+    """The one spelling of a name whose accents can be part of a letter or characters after it."""
+    return unicodedata.normalize("NFC", name)
+
+
 def _check_secret_url(url: SecretStr) -> SecretStr:
     return SecretStr(check_url(url.get_secret_value().strip()))
 
@@ -84,6 +90,7 @@ _TEXT_OR_NUMBER = WithJsonSchema({"type": ["string", "number"]})
 Duration = Annotated[float, PlainValidator(parse_duration), _TEXT_OR_NUMBER]
 Ratio = Annotated[Fraction, PlainValidator(parse_ratio), _TEXT_OR_NUMBER]
 Label = Annotated[str, _TEXT_OR_NUMBER]  # text that is often typed as a number, such as a version
+CategoryName = Annotated[str, AfterValidator(composed)]
 Url = Annotated[str, AfterValidator(check_url)]
 SecretUrl = Annotated[SecretStr, AfterValidator(_check_secret_url)]
 ProjectPath = Annotated[Path, AfterValidator(_in_project)]

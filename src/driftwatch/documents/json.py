@@ -4,10 +4,12 @@ import json
 import math
 import re
 from collections.abc import Iterator
-from itertools import repeat
+from functools import lru_cache
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
 
+from driftwatch.documents import limits
 from driftwatch.documents.tree import MAX_DEPTH, Items, Scalar, Table
 from driftwatch.records.faults import Place, UserError
 from driftwatch.records.text import excerpt
@@ -16,8 +18,14 @@ _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH}"
 _BOOLEANS = {True: Scalar("true", True), False: Scalar("false", False)}
 # In valid JSON, each match starts one key or one value.
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[{]|[^\s,:\]}]+')
+_TOKEN_OR_END = re.compile(rf"{_TOKEN.pattern}|[\]}}]")
+_SHAPES = {"[": limits.LIST, "{": limits.MAPPING, "]": limits.END, "}": limits.END} | {
+    f'"{key}"': limits.ENTRIES_KEY for key in limits.ENTRIES_KEYS
+}
+_FILLED_LINE = re.compile(r"^[^\S\n]*+\S.*", re.MULTILINE)
 
 
+@lru_cache(maxsize=1024)
 def _integer(text: str) -> Scalar | float:
     return Scalar(text, int(text)) if len(text) <= 100 else math.inf
 
@@ -31,8 +39,17 @@ def _fraction(text: str) -> Scalar | float:
 _DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=_integer, parse_float=_fraction)
 
 
-def parse_json(text: str, path: Path, line: int | None = None) -> Any:
-    """The one value in the text. Give `line` where the text is a part of the file, on that line."""
+def parse_json(text: str, path: Path, line: int | None = None, *, has_entries: bool = False) -> Any:
+    """The one value in the text. Give `line` where the text is a part of the file, on that line.
+
+    With `has_entries` it may list cases or labels, and the limit on values is for each of them.
+    """
+    if len(text) > limits.MAX_ENTRY_VALUES and _most_values(text) > limits.MAX_ENTRY_VALUES:
+        shape = (
+            (_SHAPES.get(t[0], limits.SCALAR), t.start()) for t in _TOKEN_OR_END.finditer(text)
+        )
+        if (start := limits.find_oversized_entry(shape, path, has_entries)) is not None:
+            raise limits.entry_too_large(Place(path, line or text.count("\n", 0, start) + 1))
     try:
         decoded = _DECODER.decode(text)
     except json.JSONDecodeError as error:
@@ -44,18 +61,33 @@ def parse_json(text: str, path: Path, line: int | None = None) -> Any:
     return _tree(decoded, next(lines), lines, path, 0)
 
 
-def parse_json_lines(text: str, path: Path) -> Iterator[tuple[int, Any]]:
+def _most_values(text: str) -> int:
+    """A quick upper bound, which spares most files the exact count."""
+    return 1 + sum(map(text.count, ",:[{\n"))
+
+
+def parse_json_lines(
+    text: str, path: Path, *, limit_file: bool = True
+) -> Iterator[tuple[int, Any]]:
     """Each line that is not blank: its number, and its value or a Fault."""
     if re.match(r"\s*[\[{][ \t]*[\r\n]", text):
         problem = "a value spans several lines; put each on one line, or name the file .json"
         raise UserError(problem, Place(path, 1))
+    text = text if "\n" in text else text.replace("\r", "\n")
+    may_be_too_large = limit_file and _most_values(text) > limits.MAX_FILE_VALUES
+    if may_be_too_large and any(islice(_TOKEN.finditer(text), limits.MAX_FILE_VALUES, None)):
+        raise limits.file_too_large(path)
+    number, counted, faults = 1, 0, 0
     # Not splitlines: a JSON string may hold U+2028 and its like unescaped.
-    for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
-        if line.strip():
-            try:
-                yield number, parse_json(line, path, number)
-            except UserError as error:
-                yield number, error.faults[0]
+    for line in _FILLED_LINE.finditer(text):
+        number += text.count("\n", counted, line.start())
+        counted = line.start()
+        try:
+            yield number, parse_json(line[0], path, number, has_entries=limit_file)
+        except UserError as error:
+            yield number, error.faults[0]
+            if (faults := faults + 1) >= limits.MOST_FAULTS_IN_A_FILE:
+                return
 
 
 def _explain(error: json.JSONDecodeError) -> str:
@@ -103,8 +135,8 @@ def _tree(value: Any, line: int, lines: Iterator[int], path: Path, depth: int) -
         return table
     if kind is list:
         items = Items(line)
-        for index, item in enumerate(value):
-            items.lines[index] = item_line = next(lines)
+        for item in value:
+            items.lines.append(item_line := next(lines))
             items.append(_tree(item, item_line, lines, path, depth + 1))
         return items
     if kind is float:

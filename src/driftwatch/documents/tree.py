@@ -12,6 +12,7 @@ class Scalar(str):
     So `expected: 3.10` and `case_id: 007` stay whole, and `temperature: 0.2` is still a number.
     """
 
+    __slots__ = ("value",)
     value: bool | int | float
 
     def __new__(cls, text: str, value: bool | int | float) -> Self:
@@ -26,6 +27,8 @@ class Scalar(str):
 class Table(dict[str, Any]):
     """A mapping with the line on which it starts, and the line of each key."""
 
+    __slots__ = ("line", "lines")
+
     def __init__(self, line: int) -> None:
         self.line = line
         self.lines: dict[str | int, int] = {}
@@ -34,9 +37,11 @@ class Table(dict[str, Any]):
 class Items(list[Any]):
     """A list with the line on which it starts, and the line of each item."""
 
+    __slots__ = ("line", "lines")
+
     def __init__(self, line: int) -> None:
         self.line = line
-        self.lines: dict[str | int, int] = {}
+        self.lines: list[int] = []
 
 
 def as_json(tree: Any) -> Any:
@@ -54,7 +59,8 @@ def locate(tree: Any, path: Sequence[str | int]) -> int | None:
     """The line of what the path leads to, or of the nearest thing that holds it."""
     line: int | None = getattr(tree, "line", None)
     for step in path:
-        if isinstance(tree, Table | Items) and step in tree.lines:
-            line = tree.lines[step]
-            tree = tree[step]  # type: ignore[index]
+        if isinstance(tree, Table) and step in tree.lines:
+            line, tree = tree.lines[step], tree[str(step)]
+        elif isinstance(tree, Items) and isinstance(step, int) and step < len(tree.lines):
+            line, tree = tree.lines[step], tree[step]
     return line

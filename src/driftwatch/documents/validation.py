@@ -8,6 +8,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from driftwatch.documents.limits import MOST_FAULTS_IN_A_FILE
 from driftwatch.documents.tree import locate
 from driftwatch.records.faults import Fault, Place, UserError
 from driftwatch.records.text import excerpt
@@ -44,9 +45,9 @@ def faults_of(
     faults = (
         Fault(
             _describe(detail, model, _written(tree, detail)),
-            Place(place.file, locate(tree, detail["loc"]) or place.line),
+            place.at(locate(tree, detail["loc"]) or place.line),
         )
-        for detail in error.errors(include_input=False, include_url=False)
+        for detail in error.errors(include_input=False, include_url=False)[:MOST_FAULTS_IN_A_FILE]
     )
     return sorted(dict.fromkeys(faults), key=lambda fault: (fault.place and fault.place.line) or 0)
 

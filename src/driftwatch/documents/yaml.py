@@ -1,13 +1,14 @@
 """YAML 1.2, read into trees that keep their lines, within limits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
+from driftwatch.documents import limits
 from driftwatch.documents.files import read_text
 from driftwatch.documents.tree import MAX_DEPTH, Items, Scalar, Table
 from driftwatch.records.faults import Place, UserError
@@ -22,6 +23,15 @@ _BOOLEANS = {
 _PASTED_SPACE = re.compile(r"^[ -]*([\w-]+:)?\xa0", re.MULTILINE)
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,99})")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|(0|[1-9][0-9]{0,99})(\.[0-9]*)?)([eE][-+]?[0-9]{1,2})?")
+# The two libraries give their events the same names.
+_SHAPES = {
+    "ScalarEvent": limits.SCALAR,
+    "AliasEvent": limits.SCALAR,
+    "SequenceStartEvent": limits.LIST,
+    "MappingStartEvent": limits.MAPPING,
+    "SequenceEndEvent": limits.END,
+    "MappingEndEvent": limits.END,
+}
 
 
 def read_yaml(path: Path) -> Any:
@@ -32,9 +42,18 @@ def read_yaml(path: Path) -> Any:
     return documents[0] if documents else None
 
 
-def parse_yaml(text: str, path: Path) -> list[Any]:
-    """Each document that is not empty."""
+def parse_yaml(
+    text: str, path: Path, *, has_entries: bool = False, limited: bool = True
+) -> list[Any]:
+    """Each document that is not empty.
+
+    With `has_entries` it may list cases, and the limit on values is for each of them. Only text
+    that driftwatch itself stored is not `limited`.
+    """
     try:
+        # Each of these characters can start at most three values, as `?` does.
+        if limited and 3 * sum(map(text.count, ",:[{-?\n\r")) > limits.MAX_ENTRY_VALUES:
+            _check_size(text, path, has_entries)
         return _Builder(YAML(typ="safe", pure=True).parse(text), path).documents()
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
@@ -51,6 +70,27 @@ def parse_yaml(text: str, path: Path) -> list[Any]:
         # ruamel reports an unknown %YAML version and an impossible \U escape in these ways.
         problem = str(error).partition("\n")[0]
         raise UserError(f"not valid YAML: {problem}", Place(path)) from None
+
+
+def _check_size(text: str, path: Path, has_entries: bool) -> None:
+    """ruamel would take minutes to reach the limit, so libyaml does the counting."""
+    import yaml as pyyaml
+
+    try:
+        quick = pyyaml.parse(text, getattr(pyyaml, "CSafeLoader", pyyaml.SafeLoader))
+        line = limits.find_oversized_entry(_shape(quick), path, has_entries)
+    except pyyaml.YAMLError:  # libyaml reads YAML 1.1, which refuses a little that 1.2 allows
+        slow = YAML(typ="safe", pure=True).parse(text)
+        line = limits.find_oversized_entry(_shape(slow), path, has_entries)
+    if line is not None:
+        raise limits.entry_too_large(Place(path, line + 1))
+
+
+def _shape(stream: Iterable[Any]) -> Iterator[tuple[str, int]]:
+    for event in stream:
+        if token := _SHAPES.get(type(event).__name__):
+            is_key = token == limits.SCALAR and getattr(event, "value", "") in limits.ENTRIES_KEYS
+            yield limits.ENTRIES_KEY if is_key else token, event.start_mark.line
 
 
 def plain_scalar(text: str) -> str | None:
@@ -124,7 +164,7 @@ class _Builder:
     def _items(self, start: Any, depth: int) -> Items:
         items = Items(_line(start))
         while not isinstance(event := next(self._stream), events.SequenceEndEvent):
-            items.lines[len(items)] = _line(event)
+            items.lines.append(_line(event))
             items.append(self._node(event, depth))
         return items
 

@@ -71,7 +71,7 @@ class RuleReader:
         if not spec.get(key):
             raise ValueError("`when` and `then` each need a check, such as {contains: text}")
         # A rule in a CSV cell counts its lines from the cell, not from the top of the file.
-        inner = place and Place(place.file, max(locate(spec, [key]) or 0, place.line or 0) or None)
+        inner = place and place.at(max(locate(spec, [key]) or 0, place.line or 0) or None)
         return self._all(((each, inner) for each in listed(spec[key])), aimed)
 
     def _check(self, key: str, argument: Any, place: Place | None, aimed: bool) -> Check:

@@ -10,12 +10,18 @@ MOST_FAULTS_SHOWN = 50
 @dataclass(frozen=True, slots=True)
 class Place:
     file: Path
-    line: int | None = None
+    line: int | None = None  # or the row, in a workbook
+    sheet: str | None = None  # of a workbook
+
+    def at(self, line: int | None) -> "Place":
+        """Another line of the same file and sheet."""
+        return Place(self.file, line, self.sheet)
 
     def __str__(self) -> str:
         here = Path.cwd()
         file = self.file.relative_to(here) if self.file.is_relative_to(here) else self.file
-        return f"{file}:{self.line}" if self.line else str(file)
+        name = f"{file}[{self.sheet}]" if self.sheet else str(file)
+        return f"{name}:{self.line}" if self.line else name
 
 
 @dataclass(frozen=True, slots=True)

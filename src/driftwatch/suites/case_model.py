@@ -15,7 +15,7 @@ from pydantic import (
     WithJsonSchema,
 )
 
-from driftwatch.documents.fields import Label, Model, TextList
+from driftwatch.documents.fields import Label, Model, TextList, composed
 from driftwatch.documents.tree import as_json, locate
 from driftwatch.documents.validation import faults_of
 from driftwatch.records.calls import DEFAULT_TOOL_ROUNDS, Fixture, Input
@@ -259,7 +259,7 @@ def case_from(tree: Any, place: Place, read_fixture: FixtureReader) -> Case:
         fixture = _fixture(given, read_fixture)
     except LookupError as error:
         line = locate(tree, ["input_diff" if "input_diff" in given else "input_file"])
-        faults.append(Fault(str(error), Place(place.file, line or place.line)))
+        faults.append(Fault(str(error), place.at(line or place.line)))
     try:
         written = CaseModel.model_validate(given)
     except ValidationError as error:
@@ -269,7 +269,7 @@ def case_from(tree: Any, place: Place, read_fixture: FixtureReader) -> Case:
 
     def place_of(*path: str | int) -> Place:
         line = locate(tree, path) or place.line
-        return place if line == place.line else Place(place.file, line)
+        return place if line == place.line else place.at(line)
 
     def rules(specs: tuple[dict[str, Any], ...], *path: str | int) -> tuple[Rule, ...]:
         return tuple(Rule(spec, place_of(*path, index)) for index, spec in enumerate(specs))
@@ -285,7 +285,7 @@ def case_from(tree: Any, place: Place, read_fixture: FixtureReader) -> Case:
     )
     return Case(
         case_id=written.case_id or written.id or "",
-        category=sys.intern(written.category),
+        category=sys.intern(composed(written.category)),
         input=written.input,
         turns=turns,
         tool_results=written.tool_results,

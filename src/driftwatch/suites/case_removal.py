@@ -1,14 +1,18 @@
 """Taking one case out of a file, and leaving every other character as its author wrote it."""
 
+import codecs
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from ruamel.yaml import YAML, events
 
+from driftwatch.documents.files import decoded
+from driftwatch.documents.xlsx import is_workbook, read_workbook
+from driftwatch.documents.xlsx_archive import with_row_cleared
 from driftwatch.records.cases import Case
 from driftwatch.records.faults import Place, UserError
 from driftwatch.suites.case_model import FixtureReader
@@ -18,20 +22,65 @@ _MOST_TRIES = 5
 _AS_TYPED = json.JSONDecoder(parse_int=str, parse_float=str)
 
 
-def without_case(text: str, path: Path, case_id: str, read_fixture: FixtureReader) -> str:
-    """The file's text without the case. A cut counts only if the others then read as before."""
-    cases, _ = parse_cases(text, path, read_fixture)
+def without_cases(
+    content: bytes, path: Path, case_ids: Iterable[str], read_fixture: FixtureReader
+) -> bytes:
+    """The file without these cases. A cut counts only if the others then read as before."""
+    if is_workbook(path):
+        for case_id in case_ids:
+            content = _without_row(content, path, case_id, read_fixture)
+        return content
+    text = decoded(content, path)
+    for case_id in case_ids:
+        text = without_case(text, path, case_id, read_fixture)
+    return text.encode("utf-8-sig" if text and content.startswith(codecs.BOM_UTF8) else "utf-8")
+
+
+def _find(
+    content: bytes, path: Path, case_id: str, read_fixture: FixtureReader
+) -> tuple[list[Case], Callable[[bytes], bool]]:
+    """The case and those after it, and a test of whether an edit removes that case alone."""
+    cases = parse_cases(content, path, read_fixture).cases
     index = next((i for i, case in enumerate(cases) if case.case_id == case_id), None)
     if index is None:
         raise UserError(f"`{case_id}` is no longer in this file", Place(path))
-    others = cases[:index] + cases[index + 1 :]
-    for cut in islice(_cuts(text, path, cases[index:]), _MOST_TRIES):
-        if parse_cases(cut, path, read_fixture) == (others, []):
+
+    def keeps_the_others(edited: bytes) -> bool:
+        left = parse_cases(edited, path, read_fixture)
+        return left.cases == cases[:index] + cases[index + 1 :] and not left.faults
+
+    return cases[index:], keeps_the_others
+
+
+def without_case(text: str, path: Path, case_id: str, read_fixture: FixtureReader) -> str:
+    """The text of a JSON, YAML or CSV file without the case."""
+    from_case, keeps_the_others = _find(text.encode(), path, case_id, read_fixture)
+    for cut in islice(_cuts(text, path, from_case), _MOST_TRIES):
+        if keeps_the_others(cut.encode()):
             return cut
     raise UserError(
         f"`{case_id}` cannot be taken out without changing other cases; "
         "if they use a YAML anchor that it sets, move the anchor to one of them first",
-        cases[index].place,
+        from_case[0].place,
+    )
+
+
+def _without_row(content: bytes, path: Path, case_id: str, read_fixture: FixtureReader) -> bytes:
+    (case, *_), keeps_the_others = _find(content, path, case_id, read_fixture)
+    place = case.place
+    assert place
+    assert place.line
+    part = next(s.part for s in read_workbook(content, place.file) if s.place.sheet == place.sheet)
+    try:
+        if keeps_the_others(cut := with_row_cleared(content, part, place.line)):
+            return cut
+        why = "other cases would change, as they do when they share a merged cell with it"
+    except ValueError as error:
+        why = str(error)
+    raise UserError(
+        f"`{case.case_id}` is not taken out, because {why}; delete the row yourself, and add its "
+        "`case_id`, the date as `retired` and a `reason` to the list in retired/WATCH.yaml",
+        place,
     )
 
 

@@ -88,7 +88,7 @@ def _packed(cases: Sequence[Case]) -> bytes:
 def unpack_cases(packed: bytes, source: Path) -> list[Case]:
     """Undo `pack_cases`. Errors name `source` and quote nothing: the cases may be sealed ones."""
     try:
-        (pack,) = parse_yaml(packed.decode(), source)
+        (pack,) = parse_yaml(packed.decode(), source, limited=False)
         if (version := int(pack["format"])) in PACK_FORMATS:
             files = {name: base64.b64decode(data) for name, data in pack["fixtures"].items()}
             return [case_from(tree, Place(source), files.__getitem__) for tree in pack["cases"]]

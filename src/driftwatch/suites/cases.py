@@ -4,66 +4,112 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from driftwatch.documents.csv import parse_csv
-from driftwatch.documents.files import read_text
+from driftwatch.documents.files import decoded, read_bytes
 from driftwatch.documents.json import parse_json, parse_json_lines
+from driftwatch.documents.limits import MOST_FAULTS_IN_A_FILE, ValueCounter
 from driftwatch.documents.tree import Items, Table
+from driftwatch.documents.xlsx import OTHER_SPREADSHEETS, is_workbook
 from driftwatch.documents.yaml import parse_yaml
 from driftwatch.records.cases import Case
 from driftwatch.records.faults import Fault, Place, UserError
 from driftwatch.suites.case_model import FixtureReader, case_from
-from driftwatch.suites.case_sheets import is_case_column, sheet_trees
+from driftwatch.suites.case_sheets import case_worksheets, is_case_column, sheet_trees
 from driftwatch.suites.discovery import FIXTURE_FOLDER
 from driftwatch.suites.fixtures import FixtureFiles
 
 MAX_CASES = 100_000
-MOST_FAULTS_IN_A_FILE = 1_000
 
 _TOO_MANY = f"there are more cases than the limit of {MAX_CASES:,}; split them among watches"
 _OTHER_TOOLS = {"tests", "vars", "assert", "ideal", "target", "expected_output"}
 
 
+@dataclass(frozen=True, slots=True)
+class CaseFile:
+    """What one file holds."""
+
+    path: Path
+    cases: list[Case] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    warnings: list[Fault] = field(default_factory=list)
+
+
 def read_cases(
-    files: Sequence[Path], root: Path, fixtures: FixtureFiles | None = None
+    files: Sequence[Path],
+    root: Path,
+    fixtures: FixtureFiles | None = None,
+    warnings: list[Fault] | None = None,
 ) -> tuple[list[Case], list[Fault]]:
-    """The good cases, and every fault.
+    """The good cases, and every fault. What is allowed but worth knowing is added to `warnings`.
 
     To learn which fixtures to watch for changes, pass `FixtureFiles(root)` and then read its
     `paths`.
     """
     fixtures = fixtures or FixtureFiles(root)
-    read: list[tuple[Path, list[Case], list[Fault]]] = []
+    warnings = [] if warnings is None else warnings
+    read: list[CaseFile] = []
     room = MAX_CASES
-    for file in files:
+    for path in files:
         try:
-            found = parse_cases(read_text(file), file, partial(fixtures.read, case_file=file))
+            file = parse_cases(read_bytes(path), path, partial(fixtures.read, case_file=path))
         except UserError as error:
-            found = [], list(error.faults)
-        if (room := room - len(found[0])) < 0:
-            return [], [Fault(_TOO_MANY, Place(file))]
-        read.append((file, *found))
+            file = CaseFile(path, faults=list(error.faults))
+        if (room := room - len(file.cases)) < 0:
+            return [], [Fault(_TOO_MANY, Place(path))]
+        read.append(file)
 
     cases: dict[str, Case] = {}
     faults: list[Fault] = []
-    for file, file_cases, file_faults in read:
-        if not fixtures.holds(file):
-            faults += file_faults
-            faults += _add_unique(cases, file_cases)
-        elif file_cases:
+    for file in read:
+        if export := _export_of(file, read):
+            problem = f"it is not read, since its export {export.name} is; delete one of the two"
+            warnings.append(Fault(problem, Place(file.path)))
+        elif not fixtures.holds(file.path):
+            warnings += file.warnings
+            faults += file.faults
+            faults += _add_unique(cases, file.cases)
+        elif file.cases:
             problem = (
                 "this file reads as cases, and a case also gives it to the target; "
                 f"if it is a fixture, move it into a folder named {FIXTURE_FOLDER}"
             )
-            faults.append(Fault(problem, Place(file)))
+            faults.append(Fault(problem, Place(file.path)))
     faults += misspelt_categories(cases.values())
     if not cases and not faults:
-        faults.append(Fault("there are no cases; add one", Place(files[0] if files else root)))
+        none = Fault("there are no cases; add one", Place(files[0] if files else root))
+        faults += [*warnings, none]
     return list(cases.values()), faults
+
+
+def _export_of(workbook: CaseFile, files: list[CaseFile]) -> Path | None:
+    """A CSV file that was saved from this workbook.
+
+    Earlier releases read no workbooks, so projects keep one beside its export. They must go on
+    running the export, and not be refused for having each id twice.
+    """
+    if not is_workbook(workbook.path):
+        return None
+    ids = {case.case_id for case in workbook.cases}
+    for file in files:
+        if file.path.suffix.lower() not in (".csv", ".tsv"):
+            continue
+        exported = {case.case_id for case in file.cases}
+        shared = len(ids & exported)
+        has_its_name = file.path.stem == workbook.path.stem
+        is_namesake = file.path.stem.startswith(workbook.path.stem)  # or `Cases - Sheet1.csv`
+        if (
+            (has_its_name and not ids)
+            or (is_namesake and shared)
+            or shared > max(len(exported) / 2, 1)
+        ):
+            return file.path
+    return None
 
 
 def _add_unique(cases: dict[str, Case], more: list[Case]) -> list[Fault]:
@@ -84,29 +130,27 @@ def misspelt_categories(cases: Collection[Case]) -> Iterator[Fault]:
             yield from (Fault(problem, case.place) for case in cases if case.category == name)
 
 
-def parse_cases(
-    text: str, path: Path, read_fixture: FixtureReader
-) -> tuple[list[Case], list[Fault]]:
-    """The cases and faults in the text of one file, whose suffix gives the format."""
-    cases: list[Case] = []
-    faults: list[Fault] = []
+def parse_cases(content: bytes, path: Path, read_fixture: FixtureReader) -> CaseFile:
+    """The file's suffix gives its format."""
+    file = CaseFile(path)
+    cases, faults = file.cases, file.faults
     try:
-        for line, tree in case_trees(text, path):
+        for place, tree in _case_trees(content, path, file.warnings):
             if isinstance(tree, Fault):
                 faults.append(tree)
             else:
                 try:
-                    cases.append(case_from(tree, Place(path, line), read_fixture))
+                    cases.append(case_from(tree, place, read_fixture))
                 except UserError as error:
-                    _refuse_other_tools(tree, Place(path, line), first=not cases and not faults)
+                    _refuse_other_tools(tree, place, first=not cases and not faults)
                     faults += error.faults
             if len(faults) >= MOST_FAULTS_IN_A_FILE:
                 raise UserError("too many faults; the rest of the file was not read", Place(path))
             if len(cases) > MAX_CASES:
-                return [], [Fault(_TOO_MANY, Place(path))]
+                return CaseFile(path, faults=[Fault(_TOO_MANY, Place(path))])
     except UserError as error:
         faults += error.faults
-    return cases, faults
+    return file
 
 
 def _refuse_other_tools(tree: Any, place: Place, first: bool) -> None:
@@ -115,27 +159,40 @@ def _refuse_other_tools(tree: Any, place: Place, first: bool) -> None:
         raise UserError(problem, place)
 
 
-def case_trees(text: str, path: Path) -> Iterator[tuple[int, Any]]:
-    """The line of each case, with its tree or a Fault."""
+def _case_trees(content: bytes, path: Path, warnings: list[Fault]) -> Iterator[tuple[Place, Any]]:
+    """The place of each case, with its tree or a Fault."""
+    if path.suffix.lower() in OTHER_SPREADSHEETS:
+        raise UserError("this format is not read; save the file as .xlsx", Place(path))
+    if not is_workbook(path):
+        yield from _text_trees(decoded(content, path), path, warnings)
+        return
+    counter = ValueCounter()
+    for worksheet in case_worksheets(content, path, warnings):
+        sheet = worksheet.sheet(is_case_column, is_needed=is_case_column)
+        yield from sheet_trees(sheet, counter, warnings)
+
+
+def _text_trees(text: str, path: Path, warnings: list[Fault]) -> Iterator[tuple[Place, Any]]:
     suffix = path.suffix.lower()
     if suffix in (".csv", ".tsv"):
         _refuse_too_many(parse_csv(text, path, is_case_column).rows, text, path)
-        yield from sheet_trees(text, path)
+        yield from sheet_trees(parse_csv(text, path, is_case_column), ValueCounter(), warnings)
     elif suffix in (".jsonl", ".ndjson"):
         _refuse_too_many(re.finditer(r"(?m)^\{", text), text, path)
         for line, tree in parse_json_lines(text, path):
             yield from _each(tree, Place(path, line))
     elif suffix == ".json":
         if text.strip():
-            yield from _each(parse_json(text, path), Place(path, 1))
+            yield from _each(parse_json(text, path, has_entries=True), Place(path, 1))
     elif suffix in (".yaml", ".yml"):
         # Parsing so many would take minutes, so they are counted first by the dashes before them.
         if dash := re.search(r"^( *- |---$)", text, re.MULTILINE):
             _refuse_too_many(re.finditer(f"(?m)^{dash[0]}", text), text, path)
-        for document in parse_yaml(text, path):
+        for document in parse_yaml(text, path, has_entries=True):
             yield from _each(document, Place(path, 1))
     else:
-        raise UserError("cases are read from .json, .jsonl, .yaml and .csv files", Place(path))
+        problem = "cases are read from .json, .jsonl, .yaml, .csv and .xlsx files"
+        raise UserError(problem, Place(path))
 
 
 def _refuse_too_many(cases: Iterator[object], text: str, path: Path) -> None:
@@ -143,17 +200,17 @@ def _refuse_too_many(cases: Iterator[object], text: str, path: Path) -> None:
         raise UserError(_TOO_MANY, Place(path))
 
 
-def _each(document: Any, place: Place) -> Iterator[tuple[int, Any]]:
+def _each(document: Any, place: Place) -> Iterator[tuple[Place, Any]]:
     """A document is one case, a list of them, or such a list under `cases`."""
     if isinstance(document, Table) and "cases" in document:
         for key in [key for key in document if key not in ("cases", "$schema")]:
-            line = document.lines[key]
-            yield line, Fault("`cases` takes no other key beside it", Place(place.file, line))
+            at = place.at(document.lines[key])
+            yield at, Fault("`cases` takes no other key beside it", at)
         if (document := document["cases"]) is None:
             return
     if isinstance(document, Items):
         if len(document) > MAX_CASES:
             raise UserError(_TOO_MANY, Place(place.file))
-        yield from zip(document.lines.values(), document, strict=True)
+        yield from zip(map(place.at, document.lines), document, strict=True)
     else:
-        yield getattr(document, "line", place.line or 1), document
+        yield place.at(getattr(document, "line", place.line or 1)), document

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from driftwatch.documents.xlsx import WORKBOOK_SUFFIXES
 from driftwatch.records.faults import Fault, UserError
 
-CASE_SUFFIXES = (".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".csv", ".tsv")
+CASE_SUFFIXES = (".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".csv", ".tsv", *WORKBOOK_SUFFIXES)
 FIXTURE_FOLDER = "fixtures"
 
 # Hidden files, Office's locks, the folders of zips and Python, and the copies of a git merge.
@@ -34,7 +35,8 @@ def find_case_files(patterns: Sequence[str], root: Path) -> list[Path]:
             faults.append(
                 Fault(
                     f"no case file is found at `{pattern}`, looking from {root}; "
-                    "name a .json, .jsonl, .yaml or .csv file, or a folder or glob that has one"
+                    "name a .json, .jsonl, .yaml, .csv or .xlsx file, "
+                    "or a folder or glob that has one"
                 )
             )
     if faults:

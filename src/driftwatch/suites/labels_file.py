@@ -7,6 +7,7 @@ is mended by keeping both sides.
 """
 
 import json
+import re
 from dataclasses import MISSING, fields
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,6 +18,7 @@ from pydantic import AfterValidator, Field, StrictBool
 from driftwatch.documents.fields import Model, TextList
 from driftwatch.documents.files import read_text
 from driftwatch.documents.json import parse_json_lines
+from driftwatch.documents.limits import MOST_FAULTS_IN_A_FILE
 from driftwatch.documents.tree import as_json
 from driftwatch.documents.validation import validate
 from driftwatch.records.codec import to_json
@@ -26,7 +28,7 @@ from driftwatch.suites.labels import Item, Label, Labels
 
 FORMAT_VERSION = 1
 
-_CONFLICT_MARKS = ("<<<<<<<", "=======", "|||||||", ">>>>>>>")
+_CONFLICT_MARK = re.compile(r"^([<=|>])\1{6}", re.MULTILINE)
 _Moment = Annotated[
     datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=UTC))
 ]
@@ -66,14 +68,16 @@ def read_labels(path: Path) -> Labels:
 
 
 def parse_labels(text: str, path: Path) -> Labels:
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.startswith(_CONFLICT_MARKS):
-            remedy = "keep the lines of both sides, and delete the marks"
-            raise UserError(f"a merge is unfinished; {remedy}", Place(path, number))
+    if mark := _CONFLICT_MARK.search(text):
+        remedy = "keep the lines of both sides, and delete the marks"
+        line = text.count("\n", 0, mark.start()) + 1
+        raise UserError(f"a merge is unfinished; {remedy}", Place(path, line))
     items: list[Item] = []
     labels: list[Label] = []
     faults: list[Fault] = []
-    for number, tree in parse_json_lines(text, path):
+    for number, tree in parse_json_lines(text, path, limit_file=False):  # labels only ever grow
+        if len(faults) >= MOST_FAULTS_IN_A_FILE:
+            break
         place = Place(path, number)
         if isinstance(tree, Fault):
             faults.append(tree)

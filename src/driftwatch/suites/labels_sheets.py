@@ -5,17 +5,21 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from driftwatch.documents.csv import column_name, parse_csv, safe_cell
-from driftwatch.documents.files import read_text
+from driftwatch.documents.csv import parse_csv, safe_cell
+from driftwatch.documents.fields import composed
+from driftwatch.documents.files import read_bytes, read_text
 from driftwatch.documents.json import parse_json, parse_json_lines
-from driftwatch.documents.tree import as_json
+from driftwatch.documents.limits import MOST_FAULTS_IN_A_FILE
+from driftwatch.documents.sheets import Sheet, column_name
+from driftwatch.documents.tree import Scalar, as_json
 from driftwatch.documents.validation import did_you_mean
+from driftwatch.documents.xlsx import OTHER_SPREADSHEETS, is_workbook, read_workbook
 from driftwatch.records.faults import Fault, Place, UserError
 from driftwatch.records.text import excerpt, printable, some
 from driftwatch.suites.labels import ID_PATTERN, OVERALL, Item, Label, Labels, person_of
@@ -71,26 +75,31 @@ class Imported:
     labels: Labels
     blank: int = 0  # rows with no label yet
     repeats: int = 0  # rows that repeat an earlier one; each counts as an item
-    unread: tuple[str, ...] = ()  # columns
+    unread: tuple[str, ...] = ()  # columns, and sheets of a workbook
 
 
 def read_rows(path: Path, known: Labels, defaults: Defaults) -> Imported:
     """Raises a UserError with every fault, so nothing is imported from a bad file."""
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-        raise UserError("save the sheet as CSV (UTF-8), and import that", Place(path))
-    text = read_text(path)
-    if re.match(r'\s*\{\s*"format_version"', text):
-        return Imported(parse_labels(text, path))
+    if path.suffix.lower() in OTHER_SPREADSHEETS:
+        raise UserError("save the sheet as .xlsx or CSV (UTF-8), and import that", Place(path))
     reader = _Reader(known, defaults)
+    if is_workbook(path):
+        rows = _workbook_rows(path, reader.unread)
+    elif re.match(r'\s*\{\s*"format_version"', text := read_text(path)):
+        return Imported(parse_labels(text, path))
+    else:
+        rows = _rows(text, path)
     faults = []
-    for line, row in _rows(text, path):
+    for place, row in rows:
         try:
             if isinstance(row, Fault):
                 faults.append(row)
             else:
                 reader.read(row)
         except ValueError as error:
-            faults.append(Fault(str(error), Place(path, line)))
+            faults.append(Fault(str(error), place))
+        if len(faults) >= MOST_FAULTS_IN_A_FILE:
+            break
     if faults:
         raise UserError(faults)
     if not reader.labels:
@@ -104,24 +113,54 @@ def _name(heading: str) -> str:
     return _SPELLINGS.get(name, name)
 
 
-def _rows(text: str, path: Path) -> Iterator[tuple[int | None, Any]]:
+def _rows(text: str, path: Path) -> Iterator[tuple[Place, Any]]:
     suffix = path.suffix.lower()
     if suffix == ".json" and text.lstrip().startswith("["):
-        items = parse_json(text, path)
-        yield from ((items.lines[index], row) for index, row in enumerate(items))
+        items = parse_json(text, path, has_entries=True)
+        yield from zip(map(Place(path).at, items.lines), items, strict=True)
     elif suffix in (".json", ".jsonl", ".ndjson"):
-        yield from parse_json_lines(text, path)
+        yield from ((Place(path, line), row) for line, row in parse_json_lines(text, path))
     else:
-        sheet = parse_csv(text, path, _KNOWN.__contains__, _name)
-        needed = ["label", *([] if "item" in sheet.columns else ["input", "output"])]
-        if missing := [name for name in needed if name not in sheet.columns]:
-            has = some((excerpt(name, 40) for name in sheet.columns), 12) or "nothing"
-            problem = f"no column is named `{missing[0]}`; the header has {has}"
-            raise UserError(problem, Place(path, sheet.line))
-        # An empty cell under `output` is an empty reply, which is worth a label.
-        empty = {"output": ""} if "output" in sheet.columns else {}
-        for row in sheet.rows:
-            yield (None, row) if isinstance(row, Fault) else (row.line, empty | row)
+        yield from _sheet_rows(parse_csv(text, path, _KNOWN.__contains__, _name))
+
+
+def _workbook_rows(path: Path, unread: set[str]) -> Iterator[tuple[Place, Any]]:
+    """The rows of each visible sheet that holds labels. The others are added to `unread`."""
+    filled = [sheet for sheet in read_workbook(read_bytes(path), path) if sheet.rows]
+    visible = [sheet for sheet in filled if not sheet.hidden]
+    is_known = _KNOWN.__contains__
+    # Where no sheet has the columns, the nearest is read, so that what it lacks is reported.
+    known = [_KNOWN.intersection(sheet.columns(is_known, _name)) for sheet in visible]
+    chosen = [s for s, has in zip(visible, known, strict=True) if not _missing_columns(has)]
+    if visible and not chosen:
+        chosen = [visible[known.index(max(known, key=len))]]
+    unread.update(
+        f"the {'hidden ' * sheet.hidden}sheet {sheet.place.sheet}"
+        for sheet in filled
+        if sheet not in chosen
+    )
+    for worksheet in chosen:
+        yield from _sheet_rows(worksheet.sheet(is_known, _name, is_needed=is_known))
+
+
+def _missing_columns(columns: Collection[str]) -> list[str]:
+    needed = ["label", *([] if "item" in columns else ["input", "output"])]
+    return [name for name in needed if name not in columns]
+
+
+def _sheet_rows(sheet: Sheet) -> Iterator[tuple[Place, Any]]:
+    if missing := _missing_columns(sheet.columns):
+        has = some((excerpt(name, 40) for name in sheet.columns), 12) or "nothing"
+        raise UserError(f"no column is named `{missing[0]}`; the header has {has}", sheet.place)
+    # An empty cell under `output` is an empty reply, which is worth a label.
+    empty = {"output": ""} if "output" in sheet.columns else {}
+    for row in sheet.rows:
+        if isinstance(row, Fault):
+            yield sheet.place, row
+            continue
+        if isinstance(label := row.get("label"), Scalar):
+            row["label"] = str(label.value)  # 1, even where the cell shows 1.00
+        yield sheet.place.at(row.line), empty | row
 
 
 class _Reader:
@@ -176,7 +215,7 @@ class _Reader:
         if not name:
             raise ValueError(f"name a `criterion`: {some(known)}")
         for each in (*known, *([OVERALL] if whole else [])):
-            if each.casefold() == name.casefold():
+            if composed(each).casefold() == composed(name).casefold():
                 return each
         hint = did_you_mean(name, known) or f"; there is {some(known)}"
         raise ValueError(f"unknown criterion `{excerpt(name, 64)}`{hint}")
@@ -197,7 +236,7 @@ class _Reader:
             _texts(row.get("context")),
             "\n".join(_texts(row.get("actions"))) or None,
             "\n".join(_texts(row.get("trace"))) or None,
-            category=_word(row, "category") or "default",
+            category=composed(_word(row, "category")) or "default",
             severity=severity,
         )
         which = (item.content_id(), criterion, person_of(labeller))

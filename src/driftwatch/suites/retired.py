@@ -36,7 +36,7 @@ def retired_ids(root: Path, watch: str) -> set[str]:
 
 
 def _ids(text: str, path: Path) -> set[str]:
-    documents = parse_yaml(text, path)
+    documents = parse_yaml(text, path, has_entries=True)
     if not all(isinstance(document, list) for document in documents):
         raise UserError("the record of retired cases must be a list", Place(path))
     entries = (entry for document in documents for entry in document)

@@ -3,13 +3,21 @@
 from enum import StrEnum
 from pathlib import Path
 
-from driftwatch.documents.csv import column_name
-from driftwatch.documents.files import read_text
+from driftwatch.documents.files import read_bytes, read_text
+from driftwatch.documents.sheets import column_name
 from driftwatch.records.faults import Place, UserError
+from driftwatch.records.text import some
 from driftwatch.suites.importing.conversion import Conversion
 from driftwatch.suites.importing.promptfoo import CONFIG_KEYS, convert_promptfoo
 from driftwatch.suites.importing.promptfoo_sheet import RESERVED, sheet_tests
-from driftwatch.suites.importing.records import SHEETS, Records, document_records, sample_rows
+from driftwatch.suites.importing.records import (
+    SHEETS,
+    Records,
+    SheetFile,
+    document_records,
+    sample_rows,
+    split_sheet_name,
+)
 from driftwatch.suites.importing.samples import Match, convert_samples
 
 
@@ -33,13 +41,19 @@ def convert(
     source: Path, root: Path, into: Conversion, tool: Tool | None = None, match: Match | None = None
 ) -> Tool:
     """Add the file's cases to the conversion, and say which tool's file it was taken for."""
-    text = read_text(source)
+    name, sheet_name = split_sheet_name(source.name)
+    source = source.parent / name
     if source.suffix.lower() not in SHEETS:
-        records = document_records(text, source)
-    elif tool is Tool.PROMPTFOO or (tool is None and RESERVED.search(text[:20_000])):
-        records = sheet_tests(text, source, into)
+        records = document_records(read_text(source), source)
     else:
-        records = list(sample_rows(text, source))
+        file = SheetFile(read_bytes(source), source, sheet_name)
+        if file.other_sheets:
+            others = some(file.other_sheets)
+            into.note(
+                f"Only the first sheet was read. For {others}, import '{name}#SHEET' with a --name."
+            )
+        is_promptfoo = tool is Tool.PROMPTFOO or (tool is None and file.has_column(RESERVED))
+        records = sheet_tests(file, into) if is_promptfoo else list(sample_rows(file))
     if not records:
         raise UserError("the file holds no tests", Place(source))
     tool = tool or _recognised(records, source)

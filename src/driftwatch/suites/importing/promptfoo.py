@@ -20,7 +20,13 @@ from driftwatch.suites.importing.promptfoo_assertions import Assertions, number
 from driftwatch.suites.importing.promptfoo_config import Prompt, advise, first_prompt, first_tools
 from driftwatch.suites.importing.promptfoo_files import FILE, References, filled, is_file
 from driftwatch.suites.importing.promptfoo_sheet import sheet_tests
-from driftwatch.suites.importing.records import SHEETS, Records, items_of
+from driftwatch.suites.importing.records import (
+    SHEETS,
+    Records,
+    SheetFile,
+    items_of,
+    split_sheet_name,
+)
 
 CONFIG_KEYS = frozenset(("tests", "prompts", "providers", "targets", "scenarios", "defaultTest"))
 
@@ -104,14 +110,16 @@ class _Reader:
         return layers
 
     def _in_files(self, entry: Any) -> Iterator[tuple[Place, Any]]:
-        for name in self.references.names(entry if isinstance(entry, str) else entry["path"]):
+        reference, sheet_name = split_sheet_name(entry if isinstance(entry, str) else entry["path"])
+        for name in self.references.names(reference):
+            if Path(name).name.startswith("~$"):  # Excel's lock on a workbook that is open
+                continue
             if not name.lower().endswith(SHEETS):
                 yield from self.references.records(name)
                 continue
             try:
-                yield from sheet_tests(
-                    self.references.text(name), self.references.path(name), self._into
-                )
+                content, path = self.references.content(name), self.references.path(name)
+                yield from sheet_tests(SheetFile(content, path, sheet_name), self._into)
             except UserError as error:
                 raise NotCarriedError(str(error.faults[0])) from None
 

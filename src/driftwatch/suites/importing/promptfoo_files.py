@@ -52,12 +52,16 @@ class References:
     def path(self, name: str) -> Path:
         return self._source.parent / name
 
-    def text(self, name: str) -> str:
+    def content(self, name: str) -> bytes:
         self.names(name)  # a glob may have matched code
         try:
-            return self._files.read(name, self._source).decode("utf-8-sig")
+            return self._files.read(name, self._source)
         except (LookupError, UserError) as error:
             raise NotCarriedError(str(error)) from None
+
+    def text(self, name: str) -> str:
+        try:
+            return self.content(name).decode("utf-8-sig")
         except UnicodeDecodeError:
             problem = "is not UTF-8 text; save a table as CSV, or give a case an `input_file`"
             raise NotCarriedError(f"`{name}` {problem}") from None

@@ -1,9 +1,9 @@
-"""promptfoo's CSV tests, read into the tests that its YAML would hold."""
+"""promptfoo's tests in a CSV file or a workbook, read into the tests that its YAML would hold."""
 
 import re
-from pathlib import Path
 from typing import Any
 
+from driftwatch.documents.limits import MAX_FILE_VALUES, file_too_large
 from driftwatch.documents.tree import Table
 from driftwatch.documents.validation import did_you_mean
 from driftwatch.records.faults import Place
@@ -11,7 +11,7 @@ from driftwatch.records.text import excerpt
 from driftwatch.suites.importing.conversion import Conversion
 from driftwatch.suites.importing.promptfoo_assertions import TYPES
 from driftwatch.suites.importing.promptfoo_files import is_file
-from driftwatch.suites.importing.records import Records, sheet_rows
+from driftwatch.suites.importing.records import Records, SheetFile
 
 RESERVED = re.compile(r"(?i)\b__(expected|description|metadata:|metric|threshold|prefix|suffix)")
 
@@ -21,13 +21,13 @@ _CELL = re.compile(rf"(not-)?({_NAMES})(?:\(([0-9.]+)\))?(?::(.*))?", re.DOTALL)
 _TEST_KEYS = ("description", "threshold", "providerOutput")
 
 
-def sheet_tests(text: str, path: Path, into: Conversion) -> Records:
-    columns, rows = sheet_rows(text, path, lambda name: bool(RESERVED.match(name)), _heading)
+def sheet_tests(file: SheetFile, into: Conversion) -> Records:
+    columns, rows = file.rows(lambda name: bool(RESERVED.match(name)), _heading)
     # An empty cell is still a variable, which a prompt may name.
     blanks = {column: "" for column in columns if column and not column.startswith("__")}
-    return [
-        (Place(path, row.line), _test(row, blanks, Place(path, row.line), into)) for row in rows
-    ]
+    if len(blanks) * len(rows) > MAX_FILE_VALUES:
+        raise file_too_large(rows[0][0].file)
+    return [(place, _test(row, blanks, place, into)) for place, row in rows]
 
 
 def _heading(cell: str) -> str:

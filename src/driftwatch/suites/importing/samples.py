@@ -9,7 +9,7 @@ from enum import StrEnum
 from string import ascii_uppercase
 from typing import Any
 
-from driftwatch.documents.csv import column_name
+from driftwatch.documents.sheets import column_name
 from driftwatch.documents.tree import as_json
 from driftwatch.records.faults import Place
 from driftwatch.suites.case_ids import slug
