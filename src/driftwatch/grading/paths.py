@@ -4,6 +4,7 @@ import json
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
+from driftwatch.documents.pattern_size import path_environment
 from driftwatch.grading import patterns
 from driftwatch.grading.values import shown
 
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
 
 @cache
 def _environment() -> "JSONPathEnvironment":
-    from jsonpath import JSONPathEnvironment
     from jsonpath.function_extensions import ExpressionType, FilterFunction
 
     class TimedSearch(FilterFunction):
@@ -30,7 +30,7 @@ def _environment() -> "JSONPathEnvironment":
                 return False
             return bool(patterns.search_blocking(self._form.format(pattern), text))
 
-    environment = JSONPathEnvironment(strict=True)
+    environment = path_environment(strict=True)
     environment.function_extensions["match"] = TimedSearch(r"\A(?:{})\Z")
     environment.function_extensions["search"] = TimedSearch("{}")
     return environment

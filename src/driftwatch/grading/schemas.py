@@ -80,21 +80,25 @@ def _prepare(schema: dict[str, Any], draft: Any) -> None:
     root = specification.create_resource(schema)
     pending = [(root, Registry().resolver_with_root(root))]
     keywords: set[str] = set()
+    seen: set[int] = set()
     while pending:
         resource, resolver = pending.pop()
-        if not isinstance(part := resource.contents, dict):
+        if not isinstance(part := resource.contents, dict) or id(part) in seen:
             continue
+        seen.add(id(part))
         keywords |= part.keys()
         # On meeting this, jsonschema would go back to its own validator, with no time limit.
         part.pop("$schema", None)
         for pattern in (part.get("pattern", ""), *part.get("patternProperties", ())):
             patterns.compiled(pattern)
         try:
-            resolver.lookup(part.get("$ref", "#"))
+            referred = resolver.lookup(part.get("$ref", "#"))
         except Unresolvable:
             raise ValueError(
                 f"`$ref` {shown(part['$ref'])} is not in this schema; put it under `$defs`"
             ) from None
+        # A `$ref` can point at a place that no keyword leads to.
+        pending.append((specification.create_resource(referred.contents), referred.resolver))
         pending += [(each, resolver.in_subresource(each)) for each in resource.subresources()]
     if {"patternProperties", "unevaluatedProperties"} <= keywords:
         raise ValueError(

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from driftwatch.documents.fields import Model
+from driftwatch.documents.pattern_size import path_environment
 from driftwatch.records.calls import Reply, Request, Usage
 from driftwatch.records.digests import digest_of
 from driftwatch.targets.failures import SendError, error_in
@@ -44,7 +45,7 @@ def _compiled(path: str) -> Any:
     import jsonpath
 
     try:
-        return jsonpath.compile(path)
+        return path_environment().compile(path)
     except jsonpath.JSONPathError as error:
         raise ValueError(f"must be a JSONPath, such as $.answer: {error.message}") from None
 
