@@ -18,6 +18,10 @@ RUN /opt/uv/bin/uv sync --locked --no-dev --extra postgres --no-editable
 FROM ${BASE}
 LABEL org.opencontainers.image.title="driftwatch" \
       org.opencontainers.image.licenses="Apache-2.0"
+# hadolint ignore=DL3008
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends tini \
+    && rm -rf /var/lib/apt/lists/*
 RUN groupadd --gid 10001 driftwatch \
     && useradd --uid 10001 --gid 10001 --no-log-init --home-dir /tmp driftwatch \
     && mkdir /etc/driftwatch \
@@ -38,5 +42,6 @@ import http.client, os, sys; \
 daemon = http.client.HTTPConnection('127.0.0.1', int(os.environ['DRIFTWATCH_LISTEN'].split(':')[-1])); \
 daemon.request('GET', '/healthz'); \
 sys.exit(daemon.getresponse().status != 200)"]
-ENTRYPOINT ["driftwatch"]
+# tini reaps the processes that your own Python functions leave behind.
+ENTRYPOINT ["tini", "-s", "--", "driftwatch"]
 CMD ["serve"]

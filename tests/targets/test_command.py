@@ -108,7 +108,9 @@ def is_running(pid):
 async def test_no_child_outlives_an_attempt(program, tmp_path, ending):
     record = tmp_path / "pid"
     source = f"""
-open({str(record)!r}, "w").write(str(subprocess.Popen(["sleep", "100"]).pid))
+daemon = "env -i setsid sleep 100 > /dev/null & echo $!"  # no parent, session or variable of ours
+pid = subprocess.check_output(daemon, shell=True, text=True).strip()
+open({str(record)!r}, "w").write(pid)
 time.sleep({0 if ending == "exit" else 100})
 """
     call = asyncio.create_task(
@@ -120,7 +122,6 @@ time.sleep({0 if ending == "exit" else 100})
         call.cancel()
     (outcome,) = await asyncio.gather(call, return_exceptions=True)
     assert {"timeout": "timed out", "cancel": "Cancelled", "exit": "Reply"}[ending] in repr(outcome)
-    await asyncio.sleep(0.1)
     assert not is_running(record.read_text())
 
 
@@ -248,7 +249,7 @@ async def test_opencode_replies_with_its_last_text_and_names_no_model(agent):
         2,
         0.5,
     )
-    assert agent.seen()["arguments"] == ["run", "--format", "json", "--model", "a/b"]
+    assert agent.seen()["arguments"][:5] == ["run", "--format", "json", "--model", "a/b"]
 
 
 async def test_opencode_is_denied_all_but_the_named_tools(agent):

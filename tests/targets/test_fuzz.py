@@ -7,7 +7,7 @@ from contextlib import suppress
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from driftwatch.targets.agents import read_claude, read_opencode
+from driftwatch.targets.agents import PRESETS, Output
 from driftwatch.targets.completions import read_completion, read_completion_stream
 from driftwatch.targets.events import read_events
 from driftwatch.targets.failures import SendError, refusal
@@ -168,5 +168,5 @@ def test_a_stream_is_read_back_whole_and_never_when_cut(texts, newline):
     ).map("\n".join)
 )
 def test_any_output_of_an_agent(stdout):
-    survives(read_claude, stdout, "m")
-    survives(read_opencode, stdout, "m")
+    for preset in PRESETS.values():
+        survives(preset.read, Output(stdout, "", {"HOME": "/nonexistent"}), "m")

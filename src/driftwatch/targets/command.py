@@ -20,7 +20,8 @@ from driftwatch.documents.fields import Label, ProjectPath, TextList, read_secre
 from driftwatch.records.calls import Reply, Request, Usage
 from driftwatch.records.digests import digest_of, digest_of_bytes
 from driftwatch.records.faults import UserError
-from driftwatch.targets.agents import PRESETS, Launch
+from driftwatch.targets.agents import PRESETS, Launch, Output
+from driftwatch.targets.attempt_folder import remove_abandoned
 from driftwatch.targets.caller import Sender
 from driftwatch.targets.failures import SendError
 from driftwatch.targets.processes import Finished, run_program
@@ -114,6 +115,7 @@ class CommandSender(Sender):
         self._settings = settings
         self._preset = PRESETS[settings.preset] if settings.preset else None
         self._launch = Launch(())
+        self._tidied = False
         if self._preset:
             self._launch = self._preset.launch(
                 settings.model, settings.tools, settings.verdict_file
@@ -167,7 +169,15 @@ class CommandSender(Sender):
             arguments += [self._preset.system_flag, system]
         elif system:
             stdin = f"{system}\n\n{stdin}"
+        prefix = self._preset and self._preset.command_prefix
+        if prefix and stdin.startswith(prefix) and not self._prompt.source.startswith(prefix):
+            stdin = f" {stdin}"  # only `prompt` may give a command; a case's text is for the model
         return [*arguments, *self._launch.arguments], stdin, files
+
+    async def start(self) -> None:
+        if not self._tidied:
+            self._tidied = True
+            await asyncio.to_thread(remove_abandoned)
 
     async def send(self, request: Request) -> Reply:
         arguments, stdin, files = self.prepare(request)
@@ -182,8 +192,15 @@ class CommandSender(Sender):
                 **named,
                 **self._launch.environment,
             }
-            finished = await run_program(arguments, stdin, space.folder, environment)
-            return await asyncio.to_thread(self._read, finished, space)
+            finished = await run_program(
+                arguments,
+                stdin,
+                space.folder,
+                environment,
+                held=space.holders,
+                stop_at=self._preset.stop_at if self._preset else None,
+            )
+            return await asyncio.to_thread(self._read, finished, space, environment)
 
     def _named_variables(self) -> dict[str, str]:
         named = {
@@ -197,11 +214,11 @@ class CommandSender(Sender):
             self.secrets.add(named[name])
         return named
 
-    def _read(self, finished: Finished, space: Workspace) -> Reply:
+    def _read(self, finished: Finished, space: Workspace, environment: dict[str, str]) -> Reply:
         # Injected text can make an agent print its key, and replies go to the store and to Slack.
         keys = [secret for secret in list(self.secrets) if len(secret) >= _SHORTEST_KEY]
         stdout = hide(finished.stdout, keys)
-        agent = self._read_agent(finished, stdout)
+        agent = self._read_agent(finished.status, Output(stdout, finished.stderr, environment))
         name = self._settings.verdict_file
         output: str | None = agent.text if agent else stdout.removesuffix("\n")
         said = output or ""
@@ -222,22 +239,24 @@ class CommandSender(Sender):
             )
         elif name:
             reply = replace(reply, trace=reply.trace or said or None)
-        return replace(reply, diff=hide(space.diff(leave_out=name), keys))
+        diff = space.diff(name, self._preset.housekeeping if self._preset else ())
+        return replace(reply, diff=hide(diff, keys))
 
-    def _read_agent(self, finished: Finished, stdout: str) -> Reply | None:
+    def _read_agent(self, status: int, output: Output) -> Reply | None:
         """A preset's own account of a failure says more than the exit status does."""
         reply = None
-        if self._preset and (stdout.strip() or not finished.status):
+        if self._preset and (output.stdout.strip() or not status):
             try:
-                reply = self._preset.read(stdout, self.requested)
+                reply = self._preset.read(output, self.requested)
             except SendError as error:
-                error.detail = f"{error.detail} {finished.stderr}"
+                if not error.fatal:  # a fatal one has its cause already
+                    error.detail = f"{error.detail} {output.stderr}"
                 raise
-        if finished.status and not (reply and reply.cut_off):
-            how = "was killed by signal" if finished.status < 0 else "exited with status"
+        if status and not (reply and (reply.cut_off or reply.blocked)):
+            how = "was killed by signal" if status < 0 else "exited with status"
             raise SendError(
-                f"the program {how} {abs(finished.status)}",
-                finished.stderr.strip() or stdout,
+                f"the program {how} {abs(status)}",
+                output.stderr.strip() or output.stdout,
                 retry=True,
                 usage=reply.usage if reply else Usage(),
             )

@@ -5,15 +5,16 @@ import difflib
 import os
 import re
 import stat
-import tempfile
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Self
 
 from driftwatch.documents.files import MAX_FILE_BYTES, read_bytes
 from driftwatch.records.faults import Place, UserError
+from driftwatch.targets.attempt_folder import AttemptFolder
 from driftwatch.targets.failures import MAX_REPLY_BYTES, SendError, too_large
 
 _SKIPPED = {".git", "__pycache__", ".pytest_cache"}
@@ -57,9 +58,9 @@ class Workspace:
 
     def __init__(self, files: Mapping[str, File]) -> None:
         self._files = files
-        self._temporary = tempfile.TemporaryDirectory(prefix="attempt-", ignore_cleanup_errors=True)
-        self._top = Path(self._temporary.name).resolve()
-        self.folder, self.home, self.scratch = (self._top / n for n in ("work", "home", "tmp"))
+        self._top = AttemptFolder()
+        self.holders = self._top.holders
+        self.folder, self.home, self.scratch = (self._top.path / n for n in ("work", "home", "tmp"))
         # A cancelled task leaves its thread running, and removal must come after it.
         self._busy = threading.Lock()
 
@@ -81,7 +82,7 @@ class Workspace:
 
     def _remove(self) -> None:
         with self._busy:
-            self._temporary.cleanup()
+            self._top.remove()
 
     def read(self, name: str) -> str | None:
         """A plain file that the program wrote. A link out of the folder does not count."""
@@ -92,9 +93,16 @@ class Workspace:
             raise too_large()
         return path.read_bytes().decode("utf-8-sig", "replace")
 
-    def diff(self, leave_out: str | None) -> str:
-        """The changes as a unified diff; empty if there are none."""
-        now = set(self._names())
+    def diff(self, leave_out: str | None, housekeeping: Sequence[str] = ()) -> str:
+        """The changes as a unified diff; empty if there are none.
+
+        A new file whose name fits a pattern in `housekeeping` is the program's own, and left out.
+        """
+        now = {
+            name
+            for name in self._names()
+            if name in self._files or not any(fnmatchcase(name, each) for each in housekeeping)
+        }
         changes, size = [], 0
         for name in sorted((now | self._files.keys()) - {leave_out}):
             before = self._files[name].content if name in self._files else None
