@@ -84,7 +84,8 @@ def _run(folder, text, script, key, settings):
             **({"ANTHROPIC_API_KEY": key} if key else {}),
         }
         valid = CommandSettings.model_validate(settings, context={"root": folder})
-        outcome = asyncio.run(build_target(valid, folder, Pace()).call(Request(text)))
+        request = text if isinstance(text, Request) else Request(text)
+        outcome = asyncio.run(build_target(valid, folder, Pace()).call(request))
         return outcome, model.requests
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from driftwatch.records.calls import Request, Script
 from tests.support.agent_programs import SERVED, attempt, says
 
 
@@ -101,3 +102,29 @@ def test_opencode_is_read_whole_and_stays_in_its_folder(tmp_path, outside):
 def test_opencode_that_cannot_start_stops_the_run_and_says_why(tmp_path, changed, said):
     error, _ = attempt("opencode", tmp_path, "hi", [says("x")], **changed)
     assert (error.fatal, said in error.message) == (True, True)
+
+
+def test_claude_goes_on_with_its_session_and_its_folder(tmp_path):
+    script = [
+        says(("Write", {"file_path": "a.txt", "content": "KEPT-TEXT"})),
+        says("FIRST-REPLY"),
+        says(("Read", {"file_path": "a.txt"})),
+        says("Second"),
+    ]
+    talk = Request("FIRST-INPUT", script=Script(("Read it",)))
+    reply, requests = attempt("claude", tmp_path, talk, script, tools=["Write"])
+    assert [turn.text for turn in reply.turns] == ["FIRST-REPLY", "Second"]
+    assert all(text in json.dumps(requests[2]) for text in ("FIRST-INPUT", "FIRST-REPLY"))
+    assert "KEPT-TEXT" in json.dumps(requests[3]["messages"][-1])
+    assert [turn.usage.input_tokens for turn in reply.turns] == [200, 200]
+    assert reply.turns[0].usage.cost_usd == pytest.approx(reply.turns[1].usage.cost_usd)
+
+
+def test_opencode_goes_on_with_its_session_and_counts_each_subagent_once(tmp_path):
+    delegate = says(("task", {"description": "d", "prompt": "p", "subagent_type": "general"}))
+    script = [delegate, says("x"), says("FIRST-REPLY"), delegate, says("y"), says("Second")]
+    talk = Request("FIRST-INPUT", script=Script(("Again",)))
+    reply, requests = attempt("opencode", tmp_path, talk, script)
+    assert [turn.text for turn in reply.turns] == ["FIRST-REPLY", "Second"]
+    assert all(text in json.dumps(requests[3]) for text in ("FIRST-INPUT", "FIRST-REPLY"))
+    assert [turn.usage.input_tokens for turn in reply.turns] == [300, 300]

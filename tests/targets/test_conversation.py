@@ -1,5 +1,7 @@
+import asyncio
 import json
 import sys
+from pathlib import Path
 
 import pytest
 from aiohttp import web
@@ -260,6 +262,21 @@ async def test_a_program_reads_the_history_as_json(build):
         talk("a", "b")
     )
     assert json.loads(reply.text) == ["a", '["a"]', "b"]
+
+
+async def test_a_program_keeps_its_folder_for_one_attempt_but_writes_each_verdict(build):
+    program = 'cat >> log; pwd; [ "$1" = 3 ] || cp log verdict'
+    words = ["sh", "-c", program, "{{ session }}", "{{ turn }}"]
+    target = build(kind="command", command=words, verdict_file="verdict")
+    one, other = await asyncio.gather(target.call(talk(*"abc")), target.call(talk(*"xy")))
+    assert [turn.text for turn in other.turns] == ["x", "xy"]
+    assert (one.turns[1].text, one.malformed) == ("ab", "the program did not write verdict")
+    assert not Path(other.trace).exists()
+
+
+async def test_a_preset_takes_no_tool_results(build):
+    problem = build(kind="command", preset="claude").preflight(talk("a", results={"Read": "x"}))
+    assert "runs its own tools" in problem
 
 
 @pytest.mark.parametrize(

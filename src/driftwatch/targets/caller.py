@@ -49,7 +49,7 @@ class Sender(ABC):
     async def start(self) -> None:  # noqa: B027
         """Slow set-up, which counts toward neither the deadline nor the latency."""
 
-    def conversation(self) -> AbstractAsyncContextManager[None]:
+    def conversation(self, request: Request) -> AbstractAsyncContextManager[None]:
         """Entered around all the calls of one conversation, to keep what they share."""
         return nullcontext()
 

@@ -3,7 +3,10 @@
 import asyncio
 import os
 import shlex
-from dataclasses import replace
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, Self
 
@@ -34,6 +37,18 @@ from driftwatch.targets.workspace import File, Workspace, files_to_copy, read_fi
 
 _SHELL_WORDS = {"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}
 _SHORTEST_KEY = 16
+
+
+@dataclass(slots=True)
+class _Kept:
+    """What the turns of one conversation share."""
+
+    space: Workspace
+    spent: Usage = field(default_factory=Usage)
+
+
+# Set in the task that is playing a conversation.
+_kept: ContextVar[_Kept | None] = ContextVar("kept", default=None)
 
 
 def _split(command: Any) -> Any:
@@ -151,28 +166,48 @@ class CommandSender(Sender):
         """The arguments, the standard input and the folder's files."""
         if request.route is not None and "route" not in self._names:
             raise SendError("the case has a `route`; add {{ route }} to `command` or `prompt`")
-        files, fixture = self._files, request.fixture
+        if request.script and request.script.tool_results and self._preset:
+            raise SendError("a preset runs its own tools, so the case cannot give `tool_results`")
+        self._settings.reply.require_tool_calls(request)
+        fixture, is_first = request.fixture, not request.earlier
         variables = variables_of(without_fixture(request), self._names)
         if fixture:
             if fixture.name == self._settings.verdict_file:
                 raise SendError("the fixture has the name of `verdict_file`; rename one")
-            files = {**files, fixture.name: File(fixture.content)}
             text = "" if b"\0" in fixture.content else fixture.content.decode(errors="replace")
             variables = {"input": text, **variables, "fixture": text, "fixture_name": fixture.name}
-        if missing_history(request, self._names):
+        if not self._preset and missing_history(request, self._names):
             variables["input"] = messages_of(without_fixture(request))
         arguments = [part.text(variables) for part in self._arguments]
         stdin, system = self._prompt.text(variables), self._system.text(variables)
-        if self._preset and fixture and not self._names & {"fixture", "fixture_name"}:
+        if self._preset and fixture and is_first and not self._names & {"fixture", "fixture_name"}:
             stdin += f"\n\nThe file {fixture.name} is in your working folder."
         if system and self._preset and self._preset.system_flag:
             arguments += [self._preset.system_flag, system]
-        elif system:
+        elif system and (is_first or not self._preset):
             stdin = f"{system}\n\n{stdin}"
         prefix = self._preset and self._preset.command_prefix
         if prefix and stdin.startswith(prefix) and not self._prompt.source.startswith(prefix):
             stdin = f" {stdin}"  # only `prompt` may give a command; a case's text is for the model
-        return [*arguments, *self._launch.arguments], stdin, files
+        flags = self._launch.arguments
+        if self._preset and request.script:
+            flags = self._preset.converse(flags, None if is_first else request.session)
+        return [*arguments, *flags], stdin, self._files_for(request)
+
+    def _files_for(self, request: Request) -> dict[str, File]:
+        fixture = request.fixture
+        return {**self._files, fixture.name: File(fixture.content)} if fixture else self._files
+
+    @asynccontextmanager
+    async def conversation(self, request: Request) -> AsyncIterator[None]:
+        """All turns run in one folder, with one `HOME`."""
+        await self.start()
+        async with Workspace(self._files_for(request)) as space:
+            token = _kept.set(_Kept(space))
+            try:
+                yield
+            finally:
+                _kept.reset(token)
 
     async def start(self) -> None:
         if not self._tidied:
@@ -182,8 +217,11 @@ class CommandSender(Sender):
     async def send(self, request: Request) -> Reply:
         arguments, stdin, files = self.prepare(request)
         named = self._named_variables()
-        async with Workspace(files) as space:
+        kept = _kept.get()
+        async with nullcontext(kept.space) if kept else Workspace(files) as space:
             await asyncio.to_thread(space.fill)
+            if kept and self._settings.verdict_file:
+                space.discard(self._settings.verdict_file)
             environment = {
                 "PATH": os.environ.get("PATH", os.defpath),
                 "LANG": "C.UTF-8",
@@ -200,7 +238,11 @@ class CommandSender(Sender):
                 held=space.holders,
                 stop_at=self._preset.stop_at if self._preset else None,
             )
-            return await asyncio.to_thread(self._read, finished, space, environment)
+            spent = kept.spent if kept else Usage()
+            reply = await asyncio.to_thread(self._read, finished, space, environment, spent)
+            if kept:
+                kept.spent += reply.usage
+            return reply
 
     def _named_variables(self) -> dict[str, str]:
         named = {
@@ -214,11 +256,15 @@ class CommandSender(Sender):
             self.secrets.add(named[name])
         return named
 
-    def _read(self, finished: Finished, space: Workspace, environment: dict[str, str]) -> Reply:
+    def _read(
+        self, finished: Finished, space: Workspace, environment: dict[str, str], spent: Usage
+    ) -> Reply:
         # Injected text can make an agent print its key, and replies go to the store and to Slack.
         keys = [secret for secret in list(self.secrets) if len(secret) >= _SHORTEST_KEY]
         stdout = hide(finished.stdout, keys)
-        agent = self._read_agent(finished.status, Output(stdout, finished.stderr, environment))
+        agent = self._read_agent(
+            finished.status, Output(stdout, finished.stderr, environment, spent)
+        )
         name = self._settings.verdict_file
         output: str | None = agent.text if agent else stdout.removesuffix("\n")
         said = output or ""

@@ -52,12 +52,18 @@ class ConversationPlayer:
     async def call(self, request: Request) -> Reply | CallError:
         request = replace(request, session=str(uuid4()))
         if request.script:
-            async with self._sender.conversation():
-                return await _Conversation(self._target, request, self._sender.is_chat).play()
+            return await self._play(request)
         reply = await self._target.call(request)
-        if isinstance(reply, Reply) and reply.provider_state is not None:
-            return replace(reply, provider_state=None)
+        if isinstance(reply, Reply) and (reply.provider_state is not None or reply.session):
+            return replace(reply, provider_state=None, session=None)
         return reply
+
+    async def _play(self, request: Request) -> Reply | CallError:
+        try:
+            async with self._sender.conversation(request):
+                return await _Conversation(self._target, request, self._sender.is_chat).play()
+        except OSError as error:  # such as no room for a program's folder
+            return CallError(f"the conversation could not be set up ({error})", usage=Usage())
 
     async def aclose(self) -> None:
         await self._target.aclose()

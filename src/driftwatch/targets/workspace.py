@@ -58,6 +58,7 @@ class Workspace:
 
     def __init__(self, files: Mapping[str, File]) -> None:
         self._files = files
+        self._filled = False
         self._top = AttemptFolder()
         self.holders = self._top.holders
         self.folder, self.home, self.scratch = (self._top.path / n for n in ("work", "home", "tmp"))
@@ -71,7 +72,11 @@ class Workspace:
         await asyncio.shield(asyncio.get_running_loop().run_in_executor(None, self._remove))
 
     def fill(self) -> None:
+        """It is filled once. Later turns of a conversation find what earlier ones left."""
         with self._busy:
+            if self._filled:
+                return
+            self._filled = True
             for folder in (self.folder, self.home, self.scratch):
                 folder.mkdir()
             for name, file in self._files.items():
@@ -92,6 +97,12 @@ class Workspace:
         if path.stat().st_size > MAX_REPLY_BYTES:
             raise too_large()
         return path.read_bytes().decode("utf-8-sig", "replace")
+
+    def discard(self, name: str) -> None:
+        """Remove a file that the program wrote, so that the next turn must write its own."""
+        path = self.folder / name
+        if path.is_file() and path.parent.resolve().is_relative_to(self.folder):
+            path.unlink()
 
     def diff(self, leave_out: str | None, housekeeping: Sequence[str] = ()) -> str:
         """The changes as a unified diff; empty if there are none.

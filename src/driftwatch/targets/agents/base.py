@@ -25,12 +25,15 @@ class Output:
     stdout: str
     stderr: str
     environment: Mapping[str, str] = field(repr=False)  # that it ran in
+    spent_before: Usage = field(default_factory=Usage)  # in the earlier turns of its session
 
 
 @dataclass(frozen=True, slots=True)
 class Preset:
     launch: Callable[[str | None, Sequence[str], str | None], Launch]  # model, tools, verdict file
     read: Callable[[Output, str | None], Reply]  # the second is the model asked for
+    # Its arguments for a turn of a conversation, from its usual ones and the session to go on with.
+    converse: Callable[[Sequence[str], str | None], Sequence[str]]
     system_flag: str | None = None
     command_prefix: str | None = None  # a prompt that starts so is run as a command, not sent
     stop_at: Callable[[str], bool] | None = (

@@ -19,6 +19,7 @@ from driftwatch.targets.values import (
 
 _OWN_MESSAGE = "<synthetic>"  # the model that it names in messages that it wrote itself
 _GO_ON = "Output token limit hit"  # how it asks the model to continue an answer
+_FORGET = "--no-session-persistence"
 
 
 def launch_claude(model: str | None, tools: Sequence[str], verdict_file: str | None) -> Launch:
@@ -38,7 +39,7 @@ def launch_claude(model: str | None, tools: Sequence[str], verdict_file: str | N
             *("--tools", ",".join(dict.fromkeys(present))),
             *("--allowedTools", ",".join(dict.fromkeys(allowed))),
             *("--permission-mode", "dontAsk", "--setting-sources", "project"),
-            *("--strict-mcp-config", "--no-session-persistence"),
+            *("--strict-mcp-config", _FORGET),
         ],
         {
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
@@ -46,6 +47,13 @@ def launch_claude(model: str | None, tools: Sequence[str], verdict_file: str | N
             "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",
         },
     )
+
+
+def converse_claude(arguments: Sequence[str], session: str | None) -> list[str]:
+    return [
+        *(each for each in arguments if each != _FORGET),
+        *([f"--resume={session}"] if session else []),
+    ]
 
 
 def read_claude(output: Output, requested: str | None) -> Reply:
@@ -56,7 +64,7 @@ def read_claude(output: Output, requested: str | None) -> Reply:
             said = f"HTTP {refused.get('error_status')}: authentication_failed"
             raise agent_error("claude", said, 401, Usage())
         raise SendError("claude printed no result", output.stdout, retry=True)
-    usage = _claude_usage(result)
+    usage = _claude_usage(result, output.spent_before)
     subtype = word(result.get("subtype"))
     # Out of turns, money or output tokens, or refused: it calls these errors, and they are replies.
     cut_off = subtype.startswith("error_max_") or result.get("api_error") == "max_output_tokens"
@@ -88,6 +96,7 @@ def read_claude(output: Output, requested: str | None) -> Reply:
         trace="\n".join(_claude_steps(blocks)) or None,
         cut_off=cut_off or result.get("stop_reason") == "max_tokens",
         blocked=blocked,
+        session=word(result.get("session_id")) or None,
     )
 
 
@@ -112,17 +121,22 @@ def _claude_text(
     return last
 
 
-def _claude_usage(result: dict[str, Any]) -> Usage:
+def _claude_usage(result: dict[str, Any], before: Usage) -> Usage:
     """`usage` leaves subagents out, so it only stands in for `modelUsage`."""
     models = tables(list(table(result.get("modelUsage")).values()))
     read = ("inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
     tokens_in = count(*(model.get(key) for model in models for key in read))
     tokens_out = count(*(model.get("outputTokens") for model in models))
+    own, cost = table(result.get("usage")), amount(result.get("total_cost_usd"))
+    own_in = count(*(n for key, n in own.items() if key.endswith("input_tokens")))
     if tokens_in is None and tokens_out is None:
-        own = table(result.get("usage"))
-        tokens_in = count(*(n for key, n in own.items() if key.endswith("input_tokens")))
-        tokens_out = count(own.get("output_tokens"))
-    return Usage(0, tokens_in, tokens_out, amount(result.get("total_cost_usd")))
+        return Usage(0, own_in, count(own.get("output_tokens")), cost)
+    # The totals of a resumed session take in its earlier turns, and `usage` does not.
+    if before.input_tokens and tokens_in and tokens_in >= before.input_tokens + (own_in or 0):
+        tokens_in -= before.input_tokens
+        tokens_out = tokens_out and max(tokens_out - (before.output_tokens or 0), 0)
+        cost = cost and max(cost - (before.cost_usd or 0), 0)
+    return Usage(0, tokens_in, tokens_out, cost)
 
 
 def _claude_steps(blocks: list[tuple[dict[str, Any], dict[str, Any]]]) -> Iterator[str]:
@@ -150,6 +164,7 @@ def _is_hopeless(line: str) -> bool:
 CLAUDE = Preset(
     launch_claude,
     read_claude,
+    converse_claude,
     system_flag="--append-system-prompt",
     command_prefix="/",
     stop_at=_is_hopeless,

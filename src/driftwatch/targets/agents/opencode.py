@@ -29,7 +29,8 @@ _SUBAGENT_STEPS = """
         SELECT id FROM session WHERE parent_id = ?
         UNION SELECT session.id FROM session JOIN child ON session.parent_id = child.id
     )
-    SELECT data FROM part WHERE session_id IN child AND data LIKE '%step-finish%'
+    SELECT data FROM part WHERE session_id IN child
+    AND time_created >= ? AND data LIKE '%step-finish%'
 """
 # It installs its plugin library into a project's `.opencode` folder.
 _HOUSEKEEPING = (".gitignore", "package.json", "package-lock.json", "bun.lock", "node_modules/*")
@@ -61,6 +62,10 @@ def launch_opencode(model: str | None, tools: Sequence[str], verdict_file: str |
     )
 
 
+def converse_opencode(arguments: Sequence[str], session: str | None) -> list[str]:
+    return [*arguments, *([f"--session={session}"] if session else [])]
+
+
 def read_opencode(output: Output, requested: str | None) -> Reply:
     events = events_in(output.stdout)
     parts: dict[str | int, tuple[str, dict[str, Any]]] = {}
@@ -71,8 +76,10 @@ def read_opencode(output: Output, requested: str | None) -> Reply:
     steps = [part for kind, part in parts.values() if kind == "step_finish"]
     calls = [part for kind, part in parts.values() if kind == "tool_use"]
     delegated = any(call.get("tool") == "task" for call in calls)
-    session = word(events[0].get("sessionID")) if delegated else ""
-    usage = _opencode_usage(steps + _subagent_steps(session, output.environment))
+    first = events[0] if events else {}
+    usage = _opencode_usage(
+        steps + (_subagent_steps(first, output.environment) if delegated else [])
+    )
     last = table(next((e for e in reversed(events) if e.get("type") in ("text", "error")), None))
     if last.get("type") == "error":  # it may exit with 0 all the same
         error = table(last.get("error"))
@@ -98,6 +105,7 @@ def read_opencode(output: Output, requested: str | None) -> Reply:
         trace="\n".join(line for step in parts.values() for line in _opencode_steps(*step)) or None,
         cut_off=bool(steps) and steps[-1].get("reason") == "length",
         blocked=bool(steps) and steps[-1].get("reason") == "content-filter",
+        session=word(first.get("sessionID")) or None,
     )
 
 
@@ -107,15 +115,23 @@ def _last_message(texts: list[dict[str, Any]]) -> str:
     return "".join(word(part.get("text")) for part in blocks)
 
 
-def _subagent_steps(session: str, environment: Mapping[str, str]) -> list[dict[str, Any]]:
-    """Empty where the database cannot be read: the reply is still worth grading."""
-    if not session:
+def _subagent_steps(
+    first_event: dict[str, Any], environment: Mapping[str, str]
+) -> list[dict[str, Any]]:
+    """Those since the turn's first event.
+
+    Empty where the database cannot be read: the reply is still worth grading.
+    """
+    started = first_event.get("timestamp")
+    if not (session := word(first_event.get("sessionID"))):
         return []
     data = environment.get("XDG_DATA_HOME") or Path(environment["HOME"], ".local/share")
     address = f"{Path(data, 'opencode/opencode.db').absolute().as_uri()}?mode=ro"
     try:
         with closing(sqlite3.connect(address, uri=True)) as database:
-            rows = database.execute(_SUBAGENT_STEPS, [session]).fetchall()
+            rows = database.execute(
+                _SUBAGENT_STEPS, [session, started if isinstance(started, int) else 0]
+            ).fetchall()
     except sqlite3.Error:
         return []
     parts = tables([json_or_text(word(text)) for (text,) in rows])
@@ -145,5 +161,6 @@ def _opencode_steps(kind: str, part: dict[str, Any]) -> Iterator[str]:
 OPENCODE = Preset(
     launch_opencode,
     read_opencode,
+    converse_opencode,
     housekeeping=tuple(f".opencode/{name}" for name in _HOUSEKEEPING),
 )
