@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 MAX_PATTERN_LENGTH = 200_000
 MAX_ADDED_ITEMS = 100_000
 
-_ESCAPE_OR_SET = r"\\[pPN]\{[^}]{0,100}\}|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\]){0,2000}+\]"
-_TOKEN = re.compile(rf"{_ESCAPE_OR_SET}|\(\?\#[^)]*+\)?|\{{\d*+,?\d*+\}}|.", re.DOTALL)
+_ESCAPE_OR_SET = r"\\[pPN]\{[^}]{0,100}\}|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*+\]?"
+_NO_ITEM = r"\(\?(?:\#[^)]*+\)?|(?![0-9R]|-\d)[\w-]*+\))"  # a comment, or flags: a repeat skips it
+_TOKEN = re.compile(rf"{_ESCAPE_OR_SET}|{_NO_ITEM}|\{{\d*+,?\d*+\}}|.", re.DOTALL)
 _IGNORED_IF_VERBOSE = re.compile(rf"({_ESCAPE_OR_SET}|\(\?\#)|\#[^\n]*+|\s++", re.DOTALL)
 _FLAGS = re.compile(r"\(\?([a-zA-Z01]++)")
 # How many items the library makes of these, as measured.
@@ -33,8 +34,9 @@ def checked_size(pattern: str) -> int:
     set_size = _SET_WITH_FULL_CASE_FOLDING if "f" in flags or "V1" in flags else 1
     limit = len(pattern) + MAX_ADDED_ITEMS
     size = _size(pattern, set_size, limit)
-    if "x" in flags:  # the flag may cover only a part, so both readings count
-        size = max(size, _size(_IGNORED_IF_VERBOSE.sub(r"\1", pattern), set_size, limit))
+    if "x" in flags:  # the flag may cover only a part, so the largest reading counts
+        readings = (_IGNORED_IF_VERBOSE.sub(r"\1", pattern), re.sub(r"(?<!\\)\s", "", pattern))
+        size = max(size, *(_size(reading, set_size, limit) for reading in readings))
     if size > limit:
         raise ValueError(
             f"{quoted} is too large: its repeats multiply to over {MAX_ADDED_ITEMS:,} items; "
@@ -60,7 +62,7 @@ def _size(pattern: str, set_size: int, limit: int) -> int:
             least = "1" if token == "+" else token[1:-1].partition(",")[0].lstrip("0")
             total += last * int(least[:12] or 0)
             last = 0
-        elif not token.startswith("(?#"):
+        elif not token.startswith("(?"):
             last = set_size if token[0] == "[" else _COMPOUND_ESCAPES.get(token, 1)
             total += last
         if total > limit:

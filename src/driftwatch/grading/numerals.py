@@ -34,7 +34,7 @@ _REWRITES = [
     )
 ]
 # 1 200 000, 1'200'000, and 12,00,000 as written in India.
-_GROUPED = re.compile(r"(?<![\w.,])(?:\d{1,3}(?:[ ']\d{3})++|\d{1,2}(?:,\d\d){1,9},\d{3})(?!\d)")
+_GROUPED = re.compile(r"(?<![\w.,])(?:\d{1,3}(?:[ ']\d{3}){1,9}|\d{1,2}(?:,\d\d){1,9},\d{3})(?!\d)")
 _DECORATION = r"[\s*_`$€£{(]*"
 _BOUND_BEFORE = re.compile(
     r"(?:[<>!]=|[<>≤≥≦≧⩽⩾≠]|\b(?:(?:less|fewer|more|greater|higher|lower|larger|smaller|bigger"

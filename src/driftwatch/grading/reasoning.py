@@ -23,7 +23,11 @@ _CLOSINGS = (
     r"assistantfinal",  # gpt-oss, from a server that drops special tokens
     r"Here is my response:",
 )
-_MARK = re.compile(f"(?P<opening>{'|'.join(_OPENINGS)})|{'|'.join(_CLOSINGS)}", re.IGNORECASE)
+_MARK = re.compile(
+    r"(?=[<\[◁]|assistant|Here)"  # only for speed
+    f"(?:(?P<opening>{'|'.join(_OPENINGS)})|{'|'.join(_CLOSINGS)})",
+    re.IGNORECASE,
+)
 _ANSWER_TOKENS = re.compile(
     r"<\|(?:return|end|(?:begin|end)_of_solution|(?:START|END)_RESPONSE)\|>"
 )

@@ -12,7 +12,6 @@ _REPLACEMENTS = {
     "\n": "\u0085\u2028\u2029",
 }
 _PLAIN_FORM = {character: plain for plain, each in _REPLACEMENTS.items() for character in each}
-_SPECIAL = re.compile(f"[{''.join(_PLAIN_FORM)}]")
 # NFKC makes spaces, ligatures and full-width forms plain. It would also turn 10² into 102,
 # so superscripts, subscripts and fractions are left out of it.
 _NORMALIZED = re.compile("[^\u00b2\u00b3\u00b9\u00bc-\u00be\u2070-\u209f\u2150-\u215f]+")
@@ -26,7 +25,8 @@ def plain(text: str) -> str:
     text = text.replace("\r\n", "\n")
     if text.isascii():
         return text
-    text = _SPECIAL.sub(lambda found: _PLAIN_FORM[found[0]], text)
+    for special, replacement in _PLAIN_FORM.items():
+        text = text.replace(special, replacement)
     return _NORMALIZED.sub(lambda part: unicodedata.normalize("NFKC", part[0]), text)
 
 

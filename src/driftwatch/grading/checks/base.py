@@ -90,7 +90,7 @@ class View:
     def text(self) -> str:
         return as_text(self.value)
 
-    @property
+    @cached_property
     def answer(self) -> "View":
         """This view without the reasoning that the model left in its text."""
         if self.exact or not isinstance(self.value, str):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from driftwatch.grading.checks.base import AnswerCheck, Check, Finding, View
+from driftwatch.grading.checks.base import Check, Finding, View
 from driftwatch.grading.reasoning import marks_in
 from driftwatch.grading.subject import subject_of
 from driftwatch.grading.typography import is_about_typography, plain
@@ -28,19 +28,15 @@ class HasFields(Check):
         return Finding(not wrong, fact, malformed=not isinstance(document, dict))
 
 
-class Mentions(AnswerCheck):
+class Mentions(Check):
     """A statement of `must_mention` or `unacceptable`, where no judge can read its meaning."""
 
-    searches = True
     value: Any
 
-    @property
-    def names_reasoning(self) -> bool:
-        return bool(marks_in(self.value))
-
-    async def examine(self, view: View) -> Finding:
+    async def apply(self, view: View, negated: bool) -> Finding:
         subject = subject_of(view.case, view.reply)
-        said = "\n".join(filter(None, (view.text, subject.actions, subject.trace)))
+        output = subject.output if negated or marks_in(self.value) else subject.answer
+        said = "\n".join(filter(None, (output, subject.actions, subject.trace)))
         spelled = str if is_about_typography(self.value) else plain
         holds = _words(spelled(self.value)) in _words(spelled(said))
         verb = "says" if holds else "does not say"
