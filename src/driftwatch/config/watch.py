@@ -12,8 +12,11 @@ from driftwatch.config.project import Project
 from driftwatch.config.watch_settings import WatchSettings
 from driftwatch.decide.schedule import Schedule
 from driftwatch.documents.validation import did_you_mean
+from driftwatch.grading.checks.base import Better
+from driftwatch.grading.embedder import Embedder
 from driftwatch.grading.grader import AnswerKey, Grader
 from driftwatch.grading.judge import Judge
+from driftwatch.grading.measures import merged
 from driftwatch.grading.rubric import Rubric, load_rubric
 from driftwatch.records.bars import Bars
 from driftwatch.records.baselines import Baseline
@@ -26,6 +29,7 @@ from driftwatch.suites.baseline_file import baseline_digest, read_baseline
 from driftwatch.suites.cases import read_cases
 from driftwatch.suites.discovery import find_case_files
 from driftwatch.suites.fixtures import FixtureFiles
+from driftwatch.targets.embeddings import build_embeddings
 from driftwatch.targets.kinds import build_target
 from driftwatch.targets.pace import Pace
 
@@ -41,6 +45,7 @@ class Watch:
     keys: Mapping[str, AnswerKey]  # the tuned cases, by id
     baseline: Baseline | None
     files: tuple[Path, ...]  # those that cases and checks name
+    case_warnings: tuple[Fault, ...] = ()  # what is allowed in its case files, but worth knowing
 
     @property
     def settings(self) -> WatchSettings:
@@ -54,6 +59,11 @@ class Watch:
     def slots(self) -> asyncio.Semaphore:
         """Bounds the attempts in flight over all of its runs."""
         return asyncio.Semaphore(self.settings.concurrency)
+
+    @cached_property
+    def measures(self) -> Mapping[str, Better]:
+        """The checks and criteria of its tuned cases that give a number, by name."""
+        return merged(key.measures for key in self.keys.values())
 
     def keys_of(self, tier: Tier) -> Mapping[str, AnswerKey]:
         """A tier's tuned cases. The holdout has none."""
@@ -124,6 +134,8 @@ class Watch:
         await self.target.aclose()
         if self.judge:
             await self.judge.target.aclose()
+        if self.grader.embedder:
+            await self.grader.embedder.target.aclose()
 
 
 def load_watch(project: Project, name: str | None) -> Watch:
@@ -142,24 +154,34 @@ def load_watch(project: Project, name: str | None) -> Watch:
             faults.extend(Fault(fault.message, fault.place or place) for fault in error.faults)
 
     pace = Pace(settings.budget.requests_per_minute)
-    target = judge = rubric = grader = baseline = None
+    target = judge = rubric = embedder = grader = baseline = None
+    with gathering("baseline"):
+        baseline = read_baseline(project.baseline_path(name))
     with gathering("target"):
-        target = build_target(settings.target, root, pace)
+        target = build_target(settings.target, root, pace, baseline.target if baseline else None)
     with gathering("judge"):
         if settings.judge:
             rubric = load_rubric(settings.judge.rubric) if settings.judge.rubric else None
-            judge = Judge(build_target(settings.judge.target, root, pace), rubric)
+            model = build_target(
+                settings.judge.target, root, pace, baseline.judge if baseline else None
+            )
+            judge = Judge(model, rubric)
+    with gathering("embeddings"):
+        if settings.embeddings:
+            embedder = Embedder(build_embeddings(settings.embeddings, pace))
     with gathering("checks"):
-        if judge or not settings.judge:
+        if (judge or not settings.judge) and (embedder or not settings.embeddings):
             rules = [
                 Rule(spec, project.place("watches", name, "checks", index))
                 for index, spec in enumerate(settings.checks)
             ]
-            grader = Grader(root, rules, judge)
+            grader = Grader(root, rules, judge, embedder)
     keys: dict[str, AnswerKey] = {}
     fixtures = FixtureFiles(root)
+    warnings: list[Fault] = []
     with gathering("cases"):
-        cases, case_faults = read_cases(find_case_files(settings.cases, root), root, fixtures)
+        case_files = find_case_files(settings.cases, root)
+        cases, case_faults = read_cases(case_files, root, fixtures, warnings)
         faults += case_faults
         for case in cases:
             if target and (problem := target.preflight(case.request)):
@@ -168,12 +190,12 @@ def load_watch(project: Project, name: str | None) -> Watch:
                 keys.update({case.case_id: grader.answer_key(case)} if grader else {})
             except UserError as error:
                 faults += error.faults
-    with gathering("baseline"):
-        baseline = read_baseline(project.baseline_path(name))
     if faults or not target or not grader:
         raise UserError(dict.fromkeys(faults))
     files = (*fixtures.paths, *grader.files)
-    watch = Watch(name, project, target, judge, rubric, grader, keys, baseline, files)
+    watch = Watch(
+        name, project, target, judge, rubric, grader, keys, baseline, files, tuple(warnings)
+    )
     if faults := list(idle_bars(watch)):
         raise UserError(faults)
     return watch

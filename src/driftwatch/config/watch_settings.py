@@ -20,17 +20,20 @@ from pydantic import (
 
 from driftwatch.decide.schedule import Cron, Every, Schedule
 from driftwatch.documents.fields import (
+    CategoryName,
     Duration,
     Label,
     Model,
     ProjectPath,
     Ratio,
     TextList,
+    composed,
     parse_duration,
     parse_ratio,
 )
 from driftwatch.notify.settings import WatchSlackSettings
 from driftwatch.records.bars import Bars
+from driftwatch.targets.embeddings import EmbeddingsSettings
 from driftwatch.targets.kinds import TargetSettings
 
 MOST_REPEATS = 1000
@@ -96,8 +99,8 @@ _CategoryBars = Annotated[
 class BarSettings(Model):
     overall: Ratio | None = None
     default: Ratio | None = None
-    categories: Mapping[str, _CategoryBars] = {}
-    critical: TextList = ()
+    categories: Mapping[CategoryName, _CategoryBars] = {}
+    critical: Annotated[TextList, AfterValidator(lambda names: tuple(map(composed, names)))] = ()
     checks: Mapping[str, Ratio] = {}
 
     def bars(self) -> Bars:
@@ -161,6 +164,7 @@ class WatchSettings(Model):
     cases: Annotated[TextList, Field(min_length=1)]
     checks: tuple[Mapping[str, Any], ...] = ()
     judge: JudgeSettings | None = None
+    embeddings: EmbeddingsSettings | None = None
     baseline: ProjectPath | None = None
     holdout: HoldoutSettings | None = None
     versions: Mapping[str, Label] = {}

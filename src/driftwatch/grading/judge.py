@@ -79,6 +79,8 @@ def _results(
 ) -> tuple[CheckResult, ...]:
     if reply.cut_off:
         raise UnreadableError("its reply stopped at the token limit; raise the judge's limit")
+    if reply.blocked:
+        raise UnreadableError("the provider's safety filter withheld its reply")
     if reply.malformed:
         raise UnreadableError(reply.malformed)
     return tuple(
@@ -87,6 +89,7 @@ def _results(
             Outcome.PASS if verdict.passed else Outcome.FAIL,
             excerpt(verdict.reason, MAX_REASON_LENGTH),
             judged=True,
+            value=verdict.score,
         )
         for name, verdict in read_verdicts(reply.text, criteria, subject).items()
     )

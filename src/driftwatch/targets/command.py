@@ -3,7 +3,10 @@
 import asyncio
 import os
 import shlex
-from dataclasses import replace
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal, Self
 
@@ -20,18 +23,32 @@ from driftwatch.documents.fields import Label, ProjectPath, TextList, read_secre
 from driftwatch.records.calls import Reply, Request, Usage
 from driftwatch.records.digests import digest_of, digest_of_bytes
 from driftwatch.records.faults import UserError
-from driftwatch.targets.agents import PRESETS, Launch
+from driftwatch.targets.agents import PRESETS, Launch, Output
+from driftwatch.targets.attempt_folder import remove_abandoned
 from driftwatch.targets.caller import Sender
 from driftwatch.targets.failures import SendError
-from driftwatch.targets.picking import ReplyPaths
 from driftwatch.targets.processes import Finished, run_program
+from driftwatch.targets.reply_paths import ReplyPaths
 from driftwatch.targets.secrecy import hide, is_secret_name, secrets_in_arguments
 from driftwatch.targets.settings import CommonSettings, Retries, Timeout
-from driftwatch.targets.templates import Template, files_named, variables_of
+from driftwatch.targets.templates import Template, files_named
+from driftwatch.targets.variables import messages_of, missing_history, variables_of, without_fixture
 from driftwatch.targets.workspace import File, Workspace, files_to_copy, read_files
 
 _SHELL_WORDS = {"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}
 _SHORTEST_KEY = 16
+
+
+@dataclass(slots=True)
+class _Kept:
+    """What the turns of one conversation share."""
+
+    space: Workspace
+    spent: Usage = field(default_factory=Usage)
+
+
+# Set in the task that is playing a conversation.
+_kept: ContextVar[_Kept | None] = ContextVar("kept", default=None)
 
 
 def _split(command: Any) -> Any:
@@ -113,6 +130,7 @@ class CommandSender(Sender):
         self._settings = settings
         self._preset = PRESETS[settings.preset] if settings.preset else None
         self._launch = Launch(())
+        self._tidied = False
         if self._preset:
             self._launch = self._preset.launch(
                 settings.model, settings.tools, settings.verdict_file
@@ -148,29 +166,62 @@ class CommandSender(Sender):
         """The arguments, the standard input and the folder's files."""
         if request.route is not None and "route" not in self._names:
             raise SendError("the case has a `route`; add {{ route }} to `command` or `prompt`")
-        files, fixture = self._files, request.fixture
-        variables = variables_of(replace(request, fixture=None), self._names)
+        if request.script and request.script.tool_results and self._preset:
+            raise SendError("a preset runs its own tools, so the case cannot give `tool_results`")
+        self._settings.reply.require_tool_calls(request)
+        fixture, is_first = request.fixture, not request.earlier
+        variables = variables_of(without_fixture(request), self._names)
         if fixture:
             if fixture.name == self._settings.verdict_file:
                 raise SendError("the fixture has the name of `verdict_file`; rename one")
-            files = {**files, fixture.name: File(fixture.content)}
             text = "" if b"\0" in fixture.content else fixture.content.decode(errors="replace")
             variables = {"input": text, **variables, "fixture": text, "fixture_name": fixture.name}
+        if not self._preset and missing_history(request, self._names):
+            variables["input"] = messages_of(without_fixture(request))
         arguments = [part.text(variables) for part in self._arguments]
         stdin, system = self._prompt.text(variables), self._system.text(variables)
-        if self._preset and fixture and not self._names & {"fixture", "fixture_name"}:
+        if self._preset and fixture and is_first and not self._names & {"fixture", "fixture_name"}:
             stdin += f"\n\nThe file {fixture.name} is in your working folder."
         if system and self._preset and self._preset.system_flag:
             arguments += [self._preset.system_flag, system]
-        elif system:
+        elif system and (is_first or not self._preset):
             stdin = f"{system}\n\n{stdin}"
-        return [*arguments, *self._launch.arguments], stdin, files
+        prefix = self._preset and self._preset.command_prefix
+        if prefix and stdin.startswith(prefix) and not self._prompt.source.startswith(prefix):
+            stdin = f" {stdin}"  # only `prompt` may give a command; a case's text is for the model
+        flags = self._launch.arguments
+        if self._preset and request.script:
+            flags = self._preset.converse(flags, None if is_first else request.session)
+        return [*arguments, *flags], stdin, self._files_for(request)
+
+    def _files_for(self, request: Request) -> dict[str, File]:
+        fixture = request.fixture
+        return {**self._files, fixture.name: File(fixture.content)} if fixture else self._files
+
+    @asynccontextmanager
+    async def conversation(self, request: Request) -> AsyncIterator[None]:
+        """All turns run in one folder, with one `HOME`."""
+        await self.start()
+        async with Workspace(self._files_for(request)) as space:
+            token = _kept.set(_Kept(space))
+            try:
+                yield
+            finally:
+                _kept.reset(token)
+
+    async def start(self) -> None:
+        if not self._tidied:
+            self._tidied = True
+            await asyncio.to_thread(remove_abandoned)
 
     async def send(self, request: Request) -> Reply:
         arguments, stdin, files = self.prepare(request)
         named = self._named_variables()
-        async with Workspace(files) as space:
+        kept = _kept.get()
+        async with nullcontext(kept.space) if kept else Workspace(files) as space:
             await asyncio.to_thread(space.fill)
+            if kept and self._settings.verdict_file:
+                space.discard(self._settings.verdict_file)
             environment = {
                 "PATH": os.environ.get("PATH", os.defpath),
                 "LANG": "C.UTF-8",
@@ -179,8 +230,19 @@ class CommandSender(Sender):
                 **named,
                 **self._launch.environment,
             }
-            finished = await run_program(arguments, stdin, space.folder, environment)
-            return await asyncio.to_thread(self._read, finished, space)
+            finished = await run_program(
+                arguments,
+                stdin,
+                space.folder,
+                environment,
+                held=space.holders,
+                stop_at=self._preset.stop_at if self._preset else None,
+            )
+            spent = kept.spent if kept else Usage()
+            reply = await asyncio.to_thread(self._read, finished, space, environment, spent)
+            if kept:
+                kept.spent += reply.usage
+            return reply
 
     def _named_variables(self) -> dict[str, str]:
         named = {
@@ -194,11 +256,15 @@ class CommandSender(Sender):
             self.secrets.add(named[name])
         return named
 
-    def _read(self, finished: Finished, space: Workspace) -> Reply:
+    def _read(
+        self, finished: Finished, space: Workspace, environment: dict[str, str], spent: Usage
+    ) -> Reply:
         # Injected text can make an agent print its key, and replies go to the store and to Slack.
         keys = [secret for secret in list(self.secrets) if len(secret) >= _SHORTEST_KEY]
         stdout = hide(finished.stdout, keys)
-        agent = self._read_agent(finished, stdout)
+        agent = self._read_agent(
+            finished.status, Output(stdout, finished.stderr, environment, spent)
+        )
         name = self._settings.verdict_file
         output: str | None = agent.text if agent else stdout.removesuffix("\n")
         said = output or ""
@@ -219,22 +285,24 @@ class CommandSender(Sender):
             )
         elif name:
             reply = replace(reply, trace=reply.trace or said or None)
-        return replace(reply, diff=hide(space.diff(leave_out=name), keys))
+        diff = space.diff(name, self._preset.housekeeping if self._preset else ())
+        return replace(reply, diff=hide(diff, keys))
 
-    def _read_agent(self, finished: Finished, stdout: str) -> Reply | None:
+    def _read_agent(self, status: int, output: Output) -> Reply | None:
         """A preset's own account of a failure says more than the exit status does."""
         reply = None
-        if self._preset and (stdout.strip() or not finished.status):
+        if self._preset and (output.stdout.strip() or not status):
             try:
-                reply = self._preset.read(stdout, self.requested)
+                reply = self._preset.read(output, self.requested)
             except SendError as error:
-                error.detail = f"{error.detail} {finished.stderr}"
+                if not error.fatal:  # a fatal one has its cause already
+                    error.detail = f"{error.detail} {output.stderr}"
                 raise
-        if finished.status and not (reply and reply.cut_off):
-            how = "was killed by signal" if finished.status < 0 else "exited with status"
+        if status and not (reply and (reply.cut_off or reply.blocked)):
+            how = "was killed by signal" if status < 0 else "exited with status"
             raise SendError(
-                f"the program {how} {abs(finished.status)}",
-                finished.stderr.strip() or stdout,
+                f"the program {how} {abs(status)}",
+                output.stderr.strip() or output.stdout,
                 retry=True,
                 usage=reply.usage if reply else Usage(),
             )

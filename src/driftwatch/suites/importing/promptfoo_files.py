@@ -52,12 +52,16 @@ class References:
     def path(self, name: str) -> Path:
         return self._source.parent / name
 
-    def text(self, name: str) -> str:
+    def content(self, name: str) -> bytes:
         self.names(name)  # a glob may have matched code
         try:
-            return self._files.read(name, self._source).decode("utf-8-sig")
+            return self._files.read(name, self._source)
         except (LookupError, UserError) as error:
             raise NotCarriedError(str(error)) from None
+
+    def text(self, name: str) -> str:
+        try:
+            return self.content(name).decode("utf-8-sig")
         except UnicodeDecodeError:
             problem = "is not UTF-8 text; save a table as CSV, or give a case an `input_file`"
             raise NotCarriedError(f"`{name}` {problem}") from None
@@ -113,6 +117,15 @@ def filled(template: str, variables: Mapping[str, Any]) -> str:
         if (length := length + len(parts[index])) > _LONGEST_FILLED:
             raise NotCarriedError("filled in, it is over the limit of a million characters")
     return "".join(parts)
+
+
+def filled_throughout(value: Any, variables: Mapping[str, Any]) -> Any:
+    """Data with each text in it filled in."""
+    if isinstance(value, Mapping):
+        return {key: filled_throughout(item, variables) for key, item in value.items()}
+    if isinstance(value, list):
+        return [filled_throughout(item, variables) for item in value]
+    return filled(value, variables) if isinstance(value, str) else value
 
 
 def _spelled(name: str, variables: Mapping[str, Any]) -> str:
