@@ -2,11 +2,13 @@ import asyncio
 import json
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
 
 from driftwatch.records.calls import Fixture, Request, ToolCall
+from driftwatch.targets.workspace import Workspace
 
 HELLO = Request("hello")
 
@@ -92,6 +94,14 @@ async def test_a_crash_or_a_flood_is_an_error(program, source, said):
     error = await program(source).call(Request("unread " * 100_000))
     assert said in error.message
     assert not error.fatal
+
+
+async def test_the_latency_is_the_programs_own(program, monkeypatch):
+    fill = Workspace.fill
+    monkeypatch.setattr(Workspace, "fill", lambda space: (time.sleep(0.3), fill(space)))
+    started = time.perf_counter()
+    reply = await program("time.sleep(0.1)").call(HELLO)
+    assert 0.1 <= reply.usage.seconds <= time.perf_counter() - started - 0.3
 
 
 async def test_a_missing_program_stops_the_run(build):

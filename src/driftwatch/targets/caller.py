@@ -102,6 +102,7 @@ class Caller:
                 if self._recorded_as:
                     identity = replace(outcome.identity, requested=self._recorded_as)
                     outcome = replace(outcome, identity=identity)
+                seconds = outcome.usage.seconds or seconds  # a sender may time itself more exactly
                 return replace(outcome, usage=spent + self._counted(outcome.usage, seconds))
             spent += self._counted(outcome.usage, 0.0)
             if outcome.wait:

@@ -286,7 +286,8 @@ class CommandSender(Sender):
         elif name:
             reply = replace(reply, trace=reply.trace or said or None)
         diff = space.diff(name, self._preset.housekeeping if self._preset else ())
-        return replace(reply, diff=hide(diff, keys))
+        usage = replace(reply.usage, seconds=finished.seconds)
+        return replace(reply, usage=usage, diff=hide(diff, keys))
 
     def _read_agent(self, status: int, output: Output) -> Reply | None:
         """A preset's own account of a failure says more than the exit status does."""

@@ -25,6 +25,7 @@ _NEEDED_BY_PYTHON = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 @dataclass(frozen=True, slots=True)
 class Finished:
     status: int  # negative: the signal that ended it
+    seconds: float  # the program's own time, without the supervisor's start
     stdout: str
     stderr: str
 
@@ -100,13 +101,13 @@ async def run_program(
             await watcher.stopped.wait()
         finally:
             await _stop(control, transport, watcher)
-        status = _reported_status(control, Path(arguments[0]).name)
+        ending = _reported_ending(control, Path(arguments[0]).name)
     if len(watcher.output[1]) > MAX_REPLY_BYTES:
         raise too_large()
     stdout, stderr = (data.decode("utf-8-sig", "replace") for data in watcher.output.values())
-    if status is None:
+    if ending is None:
         raise SendError("the program's supervisor ended before the program did", stderr, retry=True)
-    return Finished(status, stdout, stderr)
+    return Finished(*ending, stdout, stderr)
 
 
 async def _stop(
@@ -127,14 +128,14 @@ async def _stop(
     await asyncio.shield(close())
 
 
-def _reported_status(control: socket.socket, name: str) -> int | None:
-    """The program's exit status, or SendError if it could not be started."""
+def _reported_ending(control: socket.socket, name: str) -> tuple[int, float] | None:
+    """The program's exit status and time, or SendError if it could not be started."""
     try:
         report = control.recv(64, socket.MSG_DONTWAIT).split()
     except OSError:
         return None
     if report[:1] != [b"errno"]:
-        return int(report[1]) if report else None
+        return (int(report[1]), float(report[2])) if report else None
     number = int(report[1])
     if number in (errno.ENOENT, errno.EACCES, errno.EPERM):
         message = f"cannot run `{name}`: {os.strerror(number)}"

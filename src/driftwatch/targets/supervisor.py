@@ -3,8 +3,8 @@
 Usage: supervisor.py SOCKET PREFIX PROGRAM [ARGUMENT...]
 
 The program's environment is the variables whose names start with PREFIX, less the prefix. The
-script writes `status N` or `errno N` to the socket. When driftwatch closes its end, which also
-happens if it is killed, the program is killed too.
+script writes `status N SECONDS` or `errno N` to the socket. When driftwatch closes its end, which
+also happens if it is killed, the program is killed too.
 
 It starts once for each attempt, so it imports little, and nothing of driftwatch.
 """
@@ -13,6 +13,7 @@ import _thread
 import os
 import signal
 import sys
+import time
 
 _PR_SET_CHILD_SUBREAPER = 36
 
@@ -26,6 +27,7 @@ def main() -> None:
         if name.startswith(prefix)
     }
     _adopt_orphans()
+    started = time.perf_counter()
     program = os.fork() or _become(arguments, environment, control)
 
     def stop(*_: object) -> None:
@@ -41,9 +43,10 @@ def main() -> None:
     _thread.start_new_thread(stop_when_closed, ())
     while (ended := os.wait())[0] != program:
         pass  # an adopted process ended, and has now been reaped
+    seconds = time.perf_counter() - started
     _kill(-program)
     _end_the_rest()
-    os.write(control, f"status {os.waitstatus_to_exitcode(ended[1])}\n".encode())
+    os.write(control, f"status {os.waitstatus_to_exitcode(ended[1])} {seconds}\n".encode())
 
 
 def _adopt_orphans() -> None:
