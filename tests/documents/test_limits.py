@@ -30,6 +30,7 @@ FAT_FILES = {
     "alone.json": f"\n{FAT_CASE}",
     "lines.jsonl": f"{THIN_CASE}\n{FAT_CASE}",
     "list.yaml": f"- {THIN_CASE}\n- {FAT_CASE}",
+    "block.yaml": "\nid: b\ninput: x\ntags:\n" + "- t\n" * MAX_ENTRY_VALUES,
     "json-cell.csv": f'id,input,metadata\nb,x,"{{""n"": {NUMBERS}}}"',
     "expected-cell.csv": f'id,input,expected.n\nb,x,"{NUMBERS}"',
     "yaml-cell.csv": f'id,input,checks\nb,x,"one_of: {NUMBERS}"',

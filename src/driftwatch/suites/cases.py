@@ -27,6 +27,7 @@ from driftwatch.suites.fixtures import FixtureFiles
 MAX_CASES = 100_000
 
 _TOO_MANY = f"there are more cases than the limit of {MAX_CASES:,}; split them among watches"
+_BEFORE_THE_CASES = re.compile(r"(?:(?:cases:|\$schema:.*|[ \t]*)[ \t\r]*+(?:#.*)?\n)*+")
 _OTHER_TOOLS = {"tests", "vars", "assert", "ideal", "target", "expected_output"}
 
 
@@ -186,7 +187,8 @@ def _text_trees(text: str, path: Path, warnings: list[Fault]) -> Iterator[tuple[
             yield from _each(parse_json(text, path, has_entries=True), Place(path, 1))
     elif suffix in (".yaml", ".yml"):
         # Parsing so many would take minutes, so they are counted first by the dashes before them.
-        if dash := re.search(r"^( *- |---$)", text, re.MULTILINE):
+        dash = re.search(r"^( *- |---$)", text, re.MULTILINE)
+        if dash and (dash[0] == "---" or _BEFORE_THE_CASES.fullmatch(text, 0, dash.start())):
             _refuse_too_many(re.finditer(f"(?m)^{dash[0]}", text), text, path)
         for document in parse_yaml(text, path, has_entries=True):
             yield from _each(document, Place(path, 1))
