@@ -1,13 +1,20 @@
 """`demo` and `init`: see it work, and start a project."""
 
+import shlex
+from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from driftwatch.cli.options import DEFAULT_CONFIG, Config
-from driftwatch.cli.output import FAILED, note, say, say_table
+from driftwatch.cli.output import FAILED, NO_VERDICT, note, say, say_quoted, say_table
+from driftwatch.records.faults import UserError
+
+if TYPE_CHECKING:
+    from driftwatch.demo.scaffold import Started
+    from driftwatch.onboarding.settings_guess import System
 
 _INTERRUPTED = 130
 _NEXT_STEPS = (
@@ -72,22 +79,93 @@ def demo(
             raise typer.Exit(FAILED) from None
 
 
+class Kind(StrEnum):
+    HTTP = "http"
+    OPENAI = "openai"
+    RESPONSES = "responses"
+    ANTHROPIC = "anthropic"
+    GEMINI = "gemini"
+    LITELLM = "litellm"
+
+
+def _option(metavar: str, help_text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help_text)
+
+
 def init(
     folder: Annotated[
-        Path | None, typer.Argument(metavar="DIR", help="Where. The default is here.")
+        str | None, typer.Argument(metavar="DIR", help="Where. The default is here.")
     ] = None,
+    system: Annotated[
+        str | None, typer.Argument(metavar="URL|MODEL", help="What to watch. It is called once.")
+    ] = None,
+    model: Annotated[str | None, _option("NAME", "The model, at the URL or its provider.")] = None,
+    key_env: Annotated[str | None, _option("NAME", "The variable that holds the key.")] = None,
+    question: Annotated[str | None, _option("TEXT", "What to ask in the call.", "--input")] = None,
+    body: Annotated[str | None, _option("JSON", "A service's request, with {{ input }}.")] = None,
+    header: Annotated[list[str] | None, _option("TEXT", "Such as 'X-Key: ${KEY}'.")] = None,
+    kind: Annotated[Kind | None, typer.Option(help="Where the URL does not tell.")] = None,
     template: Annotated[
         Template, typer.Option(help="`reviewer` and `rag` are worked examples that run offline.")
     ] = Template.STARTER,
     config: Config = DEFAULT_CONFIG,
 ) -> None:
-    """Start a project. No file is overwritten."""
-    import shlex
+    """Start a project for a service or a model, or from a template. No file is overwritten.
 
+    Exits 3, and writes nothing, if the call fails.
+    """
     from driftwatch.demo.scaffold import start_project
+    from driftwatch.onboarding.settings_guess import System, is_url, looks_like_a_model
 
-    config = folder / config.name if folder else config
-    started = start_project(template, config)
+    if folder and is_url(folder):
+        folder, system = system, folder
+    url = system if system and is_url(system) else None
+    if model and system and not url:
+        raise UserError("the model is named twice; give DIR, then a URL or a model")
+    model = model or (None if url else system)
+    config = Path(folder) / config.name if folder else config
+    if url or model:
+        if template is not Template.STARTER:
+            raise UserError("a --template has a target of its own; leave out the URL or model")
+        _init_for(
+            System(url, model, kind and kind.value, key_env, header or (), body), question, config
+        )
+        return
+    if key_env or question or body or header or kind:
+        raise UserError("these options are about a call; give a URL or a model too")
+    _say_written(start_project(template, config), config)
+    if template is not Template.STARTER:
+        say(f"\nIt runs offline, against stand-ins; {config} shows the real ones. Next:\n")
+    else:
+        if folder and looks_like_a_model(folder):
+            say(f"{folder} was taken as a folder. To watch that model, use --model.", "yellow")
+        say(f"\nPoint the two CHANGE ME lines of {config} at your model. Then:\n")
+    _say_steps(_NEXT_STEPS, config)
+
+
+def _init_for(system: "System", question: str | None, config: Path) -> None:
+    from driftwatch.demo.own_system import FIRST_CASES, start_for_system
+    from driftwatch.onboarding.first_call import NoAnswerError
+    from driftwatch.records.text import excerpt
+
+    try:
+        started, call = start_for_system(system, question, config)
+    except NoAnswerError as error:
+        note(f"The call failed, so nothing was written: {error}", "red")
+        raise typer.Exit(NO_VERDICT) from None
+    served = f" as {', '.join(call.reply.identity.served)}" if call.reply.identity.served else ""
+    say(f"It answered{served}:")
+    say_quoted(excerpt(call.reply.text, 300), "  ")
+    if call.target["kind"] == "http":
+        path = call.target.get("reply", {}).get("text")
+        say(f"That is the text at {path}." if path else "That is the whole reply.")
+    _say_written(started, config)
+    cases = config.parent / FIRST_CASES
+    say(f"\nPut your own cases in {cases}, or in a spreadsheet beside it. Then:\n")
+    _say_steps(_NEXT_STEPS[1:], config)
+
+
+def _say_written(started: "Started", config: Path) -> None:
     here = config.parent
     names = {path.relative_to(here).parts[0]: path.parent != here for path in started.files}
     listed = ", ".join(name + "/" * is_folder for name, is_folder in names.items())
@@ -95,12 +173,12 @@ def init(
     if started.unignored:
         lines = " and ".join(started.unignored)
         say(f"Add {lines} to your .gitignore: keep the store and keys out of git.", "yellow")
-    if template is Template.STARTER:
-        say(f"\nPoint the two CHANGE ME lines of {config} at your model. Then:\n")
-    else:
-        say(f"\nIt runs offline, against stand-ins; {config} shows the real ones. Next:\n")
+
+
+def _say_steps(steps: Sequence[tuple[str, str]], config: Path) -> None:
+    here = config.parent
     if here != Path():
         say(f"  cd {shlex.quote(str(here))}")
     if config.name != DEFAULT_CONFIG.name:
         say(f"  export DRIFTWATCH_CONFIG={shlex.quote(config.name)}")
-    say_table(((f"driftwatch {words}", f"# {why}") for words, why in _NEXT_STEPS), "  ")
+    say_table(((f"driftwatch {words}", f"# {why}") for words, why in steps), "  ")

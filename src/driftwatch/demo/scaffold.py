@@ -1,6 +1,7 @@
 """Writing a new project from a template."""
 
 import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,20 +30,30 @@ def start_project(template: str, config: Path) -> Started:
         name = path.relative_to(source)
         if path.is_file() and name != Path(_CONFIG) and _LEFT_BY_RUNS.isdisjoint(name.parts):
             files[folder / name] = read_bytes(path)
+    return write_project(folder, files)
+
+
+def write_project(folder: Path, files: Mapping[Path, bytes]) -> Started:
+    """Write the files and a .gitignore; or nothing, if one of the files is in the way."""
+    files = dict(files)
     ignore, unignored = folder / ".gitignore", []
     if os.path.lexists(ignore):
         lines = read_bytes(ignore).split()
         unignored = [pattern for pattern in _NEVER_COMMITTED[:2] if pattern.encode() not in lines]
     else:
         files[ignore] = "".join(f"{pattern}\n" for pattern in _NEVER_COMMITTED).encode()
-    if taken := next(filter(None, map(_obstacle, files)), None):
+    refuse_obstacles(files)
+    for path, content in files.items():
+        write_file(path, content)
+    return Started(list(files), unignored)
+
+
+def refuse_obstacles(paths: Iterable[Path]) -> None:
+    if taken := next(filter(None, map(_obstacle, paths)), None):
         problem = (
             "this is here already, so nothing was written; name a new folder: driftwatch init DIR"
         )
         raise UserError(problem, Place(taken))
-    for path, content in files.items():
-        write_file(path, content)
-    return Started(list(files), unignored)
 
 
 def _obstacle(path: Path) -> Path | None:
