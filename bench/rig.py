@@ -67,7 +67,7 @@ def write_project(folder, origin, cases, *, kind="openai", smoke=0, **watch):
     )
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "cases.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
-    model = "stand-in" if kind == "openai" else "openai/stand-in"
+    model = "openai/stand-in" if kind == "litellm" else "stand-in"
     target = {"kind": kind, "base_url": f"{origin}/v1", "model": model, "api_key": "none"}
     watch |= {"target": target, "cases": ["cases.jsonl"], "concurrency": CONCURRENCY}
     listen = f"127.0.0.1:{free_port()}"

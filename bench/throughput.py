@@ -1,6 +1,6 @@
 """One run of 1,000 cases, three attempts each, side by side with a bare loop and with other tools.
 
-    python bench/throughput.py [--peers DIR] [--rounds N]
+    python bench/throughput.py [--peers DIR] [--rounds N] [--kinds KIND...]
 
 DIR holds `venv/`, with pydantic-evals, inspect_ai and openai, and `node_modules/`, with promptfoo.
 promptfoo posts telemetry even when told not to, so run this with no network but loopback:
@@ -30,12 +30,14 @@ from rig import (
 )
 
 CASES = 1000
+DIRECT_KINDS = ("openai", "responses", "anthropic", "gemini")
+KINDS = (*DIRECT_KINDS, "litellm")
 PEERS = ("pydantic-evals", "promptfoo", "inspect_ai")
 SCRIPTS = {"pydantic-evals": "with_pydantic_evals.py", "inspect_ai": "with_inspect.py"}
 
 
 def command_for(name, folder, origin, peers):
-    if name.startswith("driftwatch"):
+    if name in KINDS:
         return [DRIFTWATCH, "run"]
     if name != "promptfoo":
         python = peers / "venv/bin/python" if name in SCRIPTS else sys.executable
@@ -58,7 +60,7 @@ def once(name, origin, cases, peers):
     """In a new folder, as in CI, so that making the store counts too."""
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        write_project(folder, origin, cases, kind="litellm" if "litellm" in name else "openai")
+        write_project(folder, origin, cases, kind=name if name in KINDS else "openai")
         env = {"PROMPTFOO_CONFIG_DIR": scratch, "PROMPTFOO_DISABLE_TELEMETRY": "1"}
         env |= {"PROMPTFOO_DISABLE_UPDATE": "1"}
         before = int(get(f"{origin}/calls"))
@@ -83,8 +85,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--peers", type=lambda text: Path(text).resolve())
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
     asked = parser.parse_args()
-    names = ["bare loop", "driftwatch", "driftwatch, litellm", *(PEERS if asked.peers else ())]
+    names = ["bare loop", *asked.kinds, *(PEERS if asked.peers else ())]
     instant, slow = (measure(names, delay, asked.rounds, asked.peers) for delay in (0, 0.2))
     print("| | instant replies | 200 ms replies | peak memory |\n| --- | --- | --- | --- |")
     peak = {name: max(instant[name][1], slow[name][1]) for name in names}
@@ -93,17 +96,21 @@ def main():
             f"| {name} | {instant[name][0]:.2f} s | {slow[name][0]:.1f} s | {peak[name]:.0f} MiB |"
         )
 
-    targets, ours = Targets(), instant["driftwatch"]
-    targets.at_most("instant, against the bare loop", ours[0] / instant["bare loop"][0], 4, "×")
-    if asked.peers:
-        fastest = min(instant[name][0] for name in PEERS)
-        targets.at_least("instant, faster than the fastest peer", fastest / ours[0], 3, "×")
-    ratio = slow["driftwatch"][0] / slow["bare loop"][0]
-    targets.at_most("200 ms, against the bare loop", ratio, 1.1, "×")
-    targets.at_most("peak memory", peak["driftwatch"], 100, " MiB")
-    large = measure(["driftwatch"], 0, asked.rounds, None, 10 * CASES)["driftwatch"]
-    targets.at_most("ten times the cases, time", large[0] / ours[0], 11, "×")
-    targets.at_most("ten times the cases, memory", large[1] / ours[1], 2, "×")
+    targets = Targets()
+    direct = [kind for kind in asked.kinds if kind in DIRECT_KINDS]
+    for kind in direct:
+        for what, times, limit in (("instant", instant, 2), ("200 ms", slow, 1.05)):
+            ratio = times[kind][0] / times["bare loop"][0]
+            targets.at_most(f"{kind}, {what}, against the bare loop", ratio, limit, "×")
+        targets.at_most(f"{kind}, peak memory", peak[kind], 90, " MiB")
+    for kind in direct[:1]:
+        seconds, memory = instant[kind]
+        if asked.peers:
+            fastest = min(instant[name][0] for name in PEERS)
+            targets.at_least(f"{kind}, faster than the fastest peer", fastest / seconds, 3, "×")
+        large = measure([kind], 0, asked.rounds, None, 10 * CASES)[kind]
+        targets.at_most(f"{kind}, ten times the cases, time", large[0] / seconds, 11, "×")
+        targets.at_most(f"{kind}, ten times the cases, memory", large[1] / memory, 2, "×")
     return targets.missed
 
 

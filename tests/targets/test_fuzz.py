@@ -4,6 +4,7 @@ import json
 import os
 from contextlib import suppress
 
+import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +13,10 @@ from driftwatch.targets.completions import read_completion, read_completion_stre
 from driftwatch.targets.events import read_events
 from driftwatch.targets.failures import SendError, refusal
 from driftwatch.targets.http import HttpReplyPaths, read_stream
+from driftwatch.targets.providers.anthropic import read_message, read_message_stream
+from driftwatch.targets.providers.gemini import read_generation, read_generation_stream
+from driftwatch.targets.providers.responses import read_response, read_response_stream
+from tests.support.provider_apis import APIS, Said
 
 fuzz = settings(
     derandomize=True,
@@ -125,6 +130,24 @@ def test_any_json_body(body):
     for paths in PATHS:
         survives(paths.read, json.dumps(body), "m")
     assert refusal(400, json.dumps(body), {}).message.startswith("HTTP 400")
+
+
+@pytest.mark.parametrize(
+    ("kind", "read_whole", "read_streamed"),
+    [
+        ("anthropic", read_message, read_message_stream),
+        ("responses", read_response, read_response_stream),
+        ("gemini", read_generation, read_generation_stream),
+    ],
+)
+@fuzz
+@given(data=st.data())
+def test_any_reply_of_another_provider(kind, read_whole, read_streamed, data):
+    said = Said("text", "thinking", (("f", {"a": 1}),))
+    survives(read_whole, data.draw(damaged(APIS[kind].whole(said))), "m")
+    events = data.draw(damaged(list(APIS[kind].events(said))))
+    events = events if isinstance(events, list) else [events]
+    survives(read_streamed, "".join(f"data: {json.dumps(event)}\n\n" for event in events), "m")
 
 
 SYNTAX = ["data:", "data: [DONE]", "event: error", "event: done", ":", "\n", "\n\n", "\r", "{", "é"]

@@ -17,14 +17,17 @@ _NO_CREDIT = re.compile(
     r"insufficient[_ ](quota|balance|credits)|credit[_ ]balance[_ ](is too low|exhausted)"
     r"|billing_hard_limit|billing_not_active|budget_exceeded|exceeded_current_quota|Arrearage"
     r"|(spend|usage)_limit_(exceeded|reached)|specified (workspace )?API usage limits"
-    r"|used all available credits|Free allocated quota exceeded",
+    r"|used all available credits",
     re.I,
 )
 # Google asks for a short wait even where the quota is for a whole day, or is zero.
-_NO_QUOTA_TODAY = re.compile(r'"quotaId":\s*"\w*PerDay|Quota exceeded for metric: \S+ limit: 0\b')
+# DashScope calls it throttling when the free quota has run out.
+_NO_QUOTA_TODAY = re.compile(
+    r'"quotaId":\s*"\w*PerDay|Quota exceeded for metric: \S+ limit: 0\b|Free allocated quota'
+)
 # DashScope words its limit for each minute as OpenAI words an empty account.
 _THROTTLED = re.compile(
-    r"Throttling|#token-limit|(?<!Free )Allocated quota exceeded|per[ -]min(ute)?\b|\b[RT]PM\b",
+    r"Throttling|#token-limit|Allocated quota exceeded|per[ -]min(ute)?\b|\b[RT]PM\b",
     re.I,
 )
 _NO_MODEL = re.compile(

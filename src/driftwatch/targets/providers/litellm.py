@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
@@ -76,7 +77,7 @@ class LiteLLMSender(ChatSender):
         reply = read_completion(said if "choices" in said else result.model_dump(), self.requested)
         if request.reply_schema and reply.tool_calls:  # it may ask for a schema by way of a tool
             reply = read_completion(result.model_dump(), self.requested)
-        cost = self._price(result) or reply.usage.cost_usd or None
+        cost = self._price(result, reply) or reply.usage.cost_usd or None
         reply = replace(
             reply, identity=self._identity(said), usage=replace(reply.usage, cost_usd=cost)
         )
@@ -94,14 +95,20 @@ class LiteLLMSender(ChatSender):
         if response.is_stream:
             return read_completion_stream(response.text, self.requested)
         said = parse_json(response.text, "the reply")
-        return replace(read_completion(said, self.requested), identity=self._identity(said))
+        empty = Reply("", self._identity(table(said)))
+        if (ended := with_ending(empty, _own_ending(table(said)))) != empty:
+            return ended
+        return replace(read_completion(said, self.requested), identity=empty.identity)
 
-    def _price(self, result: Any) -> float | None:
+    def _price(self, result: Any, reply: Reply) -> float | None:
         """None or 0 for a model that litellm does not list."""
-        try:
-            return amount(self._litellm.completion_cost(result, model=self.requested))
-        except Exception:  # it raises a bare Exception for an unknown model
-            return None
+        cost = amount(result.hidden_params.get("response_cost"))
+        priced = getattr(getattr(result, "usage", None), "completion_tokens", 0)
+        thinking = (reply.usage.output_tokens or 0) - priced  # shown only by `total_tokens`
+        if cost and thinking > 0:
+            with suppress(Exception):  # it raises a bare Exception for a name that it cannot price
+                cost += self._litellm.cost_per_token(self.requested, completion_tokens=thinking)[1]
+        return cost
 
     async def aclose(self) -> None:
         was_in_use = self in _in_use

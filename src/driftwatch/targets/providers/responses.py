@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, Literal
 
-from driftwatch.records.calls import PROVIDER_STATE, Reply
+from driftwatch.records.calls import PROVIDER_STATE, Reply, Request
 from driftwatch.targets.endings import with_ending
 from driftwatch.targets.events import broke_off, event_objects, read_events
 from driftwatch.targets.failures import SendError, error_in
@@ -30,6 +30,7 @@ from driftwatch.targets.values import (
     word,
 )
 
+_LIMITS = ("max_output_tokens", "max_completion_tokens", "max_tokens")
 _CALLS = ("function_call", "custom_tool_call")
 _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
 _POLICY_CODES = ("bio_policy", "image_content_policy_violation", "misalignment_policy_violation")
@@ -43,7 +44,7 @@ def write_request(body: dict[str, Any]) -> dict[str, Any]:
         body["tools"] = [_tool(tool) for tool in body["tools"]]
     if name := chosen_function(body.get("tool_choice")):
         body["tool_choice"] = {"type": "function", "name": name}
-    rename(body, dict.fromkeys(("max_completion_tokens", "max_tokens"), "max_output_tokens"))
+    rename(body, dict.fromkeys(_LIMITS, "max_output_tokens"))
     body.pop("stream_options", None)
     if effort := body.pop("reasoning_effort", None):
         add_within(body, "reasoning", {"effort": effort})
@@ -173,3 +174,10 @@ class ResponsesSender(HostedSender):
     read_whole = staticmethod(read_response)
     read_stream = staticmethod(read_response_stream)
     has_token = staticmethod(_has_token)
+
+    async def send(self, request: Request) -> Reply:
+        """llama.cpp says `completed` even at the token limit, so the count must show it."""
+        reply = await super().send(request)
+        written = reply.usage.output_tokens
+        at_limit = written is not None and written in map(self._fixed.get, _LIMITS)
+        return replace(reply, cut_off=True) if at_limit else reply

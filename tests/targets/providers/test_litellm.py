@@ -1,4 +1,4 @@
-"""litellm's own traps. What it shares with the `openai` kind is in the chat contract."""
+"""litellm's own traps. What it shares with the `openai` kind is in test_chat_contract.py."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import ssl
 import subprocess
 import sys
 
+import httpx
 import pytest
 import trustme
 from aiohttp import web
@@ -174,6 +175,24 @@ async def test_a_private_authority_is_trusted_only_when_named(build, tmp_path, m
         await target.aclose()
         monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
         assert (await target.call(HELLO)).text == "ok"
+
+
+@pytest.mark.parametrize("model", ["openai/responses/gpt-5", "cohere_chat/m", "anthropic/m"])
+async def test_no_route_follows_a_redirect_to_another_host(build, server, model):
+    with ChatServer() as other:
+        server.raw = lambda _: web.Response(status=307, headers={"Location": other.url})
+        target = build(kind="litellm", model=model, base_url=server.url, api_key="key-1")
+        assert "not followed" in (await target.call(HELLO)).message
+        assert other.requests == []
+
+
+async def test_other_uses_of_httpx_are_left_alone(anthropic, server):
+    await anthropic(api_key="key-1").call(HELLO)
+    with ChatServer() as other:
+        server.raw = lambda _: web.Response(status=307, headers={"Location": other.url})
+        async with httpx.AsyncClient(follow_redirects=True) as client:
+            await client.get(server.url)
+        assert len(other.requests) == 1
 
 
 async def test_the_responses_bridge_reports_what_served(build, server):
