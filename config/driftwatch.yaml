@@ -16,7 +16,7 @@ retention:
 watches:
   support:
     target:
-      kind: openai # openai | litellm | http | command | python
+      kind: openai # openai | responses | anthropic | gemini | litellm | http | command | python
       base_url: https://api.openai.com/v1
       model: gpt-4o
       api_key: ${OPENAI_API_KEY} # or api_key_file, which is read again when it changes
@@ -26,7 +26,7 @@ watches:
     checks: # added to every case
       - max_length: 2000
     # judge:
-    #   target: {kind: litellm, model: anthropic/claude-sonnet-4-5}
+    #   target: {kind: anthropic, model: claude-sonnet-4-5}
     #   rubric: rubric.yaml
     # holdout: {dir: holdout/, key_file: holdout.key}
     baseline: baselines/support.json # the default; keep it in version control

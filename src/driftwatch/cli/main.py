@@ -71,6 +71,7 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     version: Annotated[
         bool,
         typer.Option(
@@ -78,7 +79,9 @@ def _options(
         ),
     ] = False,
 ) -> None:
-    pass
+    if context.invoked_subcommand == "run":
+        # Python looks for cycles after every 700 new objects, and a run makes few cycles.
+        gc.set_threshold(20_000)
 
 
 def main() -> None:

@@ -14,10 +14,14 @@ MAX_REPLY_BYTES = 10 * 1024 * 1024
 MAX_WAIT_SECONDS = 60.0
 
 _NO_CREDIT = re.compile(
-    r"insufficient[_ ](quota|balance|credits)|credit[_ ]balance[_ ](is too low|exhausted)"
-    r"|billing_hard_limit|billing_not_active|budget_exceeded|exceeded_current_quota|Arrearage"
-    r"|(spend|usage)_limit_(exceeded|reached)|specified (workspace )?API usage limits"
-    r"|used all available credits",
+    r"insufficient_quota|credit balance is too low|billing_hard_limit|budget_exceeded"
+    r"|specified (workspace )?API usage limits|\"Arrearage\"",
+    re.I,
+)
+# These count only in a model provider's 403 or 429: a bank's service, or a case, may say the same.
+_LIMIT_REACHED = re.compile(
+    r"insufficient[_ ](balance|credits)|credit_balance_exhausted|billing_not_active"
+    r"|exceeded_current_quota|(spend|usage)_limit_(exceeded|reached)|used all available credits",
     re.I,
 )
 # Google asks for a short wait even where the quota is for a whole day, or is zero.
@@ -113,7 +117,8 @@ def refusal(
 
 def _remedy(status: int, said: str, of_model: bool) -> str | None:
     """What to put right, where every further call would fail too."""
-    if status == 402 or _NO_CREDIT.search(said):
+    limit_reached = of_model and status in (403, 429) and _LIMIT_REACHED.search(said)
+    if status == 402 or limit_reached or _NO_CREDIT.search(said):
         return _CREDIT_REMEDY
     if status in _ONE_REQUEST and _ONE_REQUEST[status].search(said):
         return None

@@ -172,6 +172,7 @@ def test_what_no_wait_can_mend_stops_the_run(status, body, headers, cause):
         (404, NO_ENDPOINT),
         (404, "No endpoints found that support image input"),
         (403, "Input token count + max_tokens must be less than the context length"),
+        (400, "Cannot read the input: my card says insufficient balance"),
         (413, "Request too large: tokens per minute (TPM)"),
     ],
 )

@@ -296,6 +296,27 @@ def test_a_providers_key_from_the_environment_goes_to_no_other_host(api, unsent,
     assert unsent(api.kind).api_key() == "from-the-environment"
     assert unsent(api.kind, api_key="written").api_key() == "written"
     assert unsent(api.kind, base_url=HOME).api_key() is None
+    assert unsent(api.kind, headers={"Authorization": "Bearer own"}).api_key() is None
+
+
+async def test_a_missing_key_is_named(direct, server, monkeypatch):
+    monkeypatch.delenv("GROQ_API_KEY", raising=False)
+    server.status = 401
+    error = await direct("openai", preset="groq").call(HELLO)
+    assert (error.fatal, "GROQ_API_KEY" in error.message) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("settings", "name"),
+    [
+        ({}, "max_completion_tokens"),
+        (AZURE, "max_completion_tokens"),
+        ({"base_url": HOME}, "max_tokens"),
+    ],
+)
+def test_the_token_limit_has_the_name_that_the_host_takes(unsent, settings, name):
+    body = unsent("openai", max_tokens=9, **settings).prepare(HELLO)
+    assert body.keys() == {"model", "messages", name}
 
 
 async def test_the_key_goes_in_the_providers_header_and_not_in_the_address(api, direct, server):

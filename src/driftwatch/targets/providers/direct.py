@@ -15,9 +15,11 @@ from driftwatch.records.calls import Reply, Request
 from driftwatch.targets.chat import ChatSender, ChatSettings
 from driftwatch.targets.client import Client, Response, json_bytes
 from driftwatch.targets.events import first_token_seconds
-from driftwatch.targets.failures import is_blocked, refusal
+from driftwatch.targets.failures import SendError, is_blocked, refusal
 from driftwatch.targets.providers.hosts import Host
 from driftwatch.targets.values import identify, parse_json
+
+_KEY_HEADERS = ("authorization", "api-key", "x-api-key", "x-goog-api-key")
 
 
 class DirectSettings(ChatSettings):
@@ -50,6 +52,8 @@ class DirectSender(ChatSender):
     def __init__(self, settings: DirectSettings, root: Path) -> None:
         self._host = settings.host()
         super().__init__(settings, root, self._host.base_url)
+        has_own_header = any(name.lower() in _KEY_HEADERS for name in self.headers)
+        self._key_variable = None if has_own_header else self._host.key_variable
         self.model = settings.model_sent()
         self.url = self.endpoint(urlsplit(self._host.base_url.strip())).geturl()
         self._client = Client(settings.ca_file)
@@ -66,8 +70,8 @@ class DirectSender(ChatSender):
 
     def api_key(self) -> str | None:
         key = super().api_key()
-        if not key and self._host.key_variable:
-            key = os.environ.get(self._host.key_variable, "").strip()
+        if not key and self._key_variable:
+            key = os.environ.get(self._key_variable, "").strip()
             self.secrets.add(key)
         return key or None
 
@@ -79,12 +83,13 @@ class DirectSender(ChatSender):
 
     async def send(self, request: Request) -> Reply:
         body = json_bytes(self.prepare(request))
-        headers = {
-            "Content-Type": "application/json",
-            **self.headers,
-            **self.own_headers(self.api_key()),
-        }
-        reply = self._read(await self._client.fetch("POST", self.url, headers, body))
+        key = self.api_key()
+        headers = {"Content-Type": "application/json", **self.headers, **self.own_headers(key)}
+        response = await self._client.fetch("POST", self.url, headers, body)
+        if response.status in (401, 403) and self._key_variable and not key:
+            remedy = f"no key was sent; set `api_key` or {self._key_variable}"
+            raise SendError(f"HTTP {response.status}: {remedy}", fatal=True)
+        reply = self._read(response)
         if self.model == self.requested:
             return reply
         return replace(reply, identity=replace(reply.identity, requested=self.requested))

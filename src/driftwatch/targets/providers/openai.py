@@ -14,7 +14,7 @@ from driftwatch.targets.completions import (
 )
 from driftwatch.targets.providers.direct import DirectSender, DirectSettings
 from driftwatch.targets.providers.hosts import PRESETS, Host, Preset
-from driftwatch.targets.providers.translation import without_litellm_options
+from driftwatch.targets.providers.translation import rename, without_litellm_options
 
 
 class HostedSettings(DirectSettings):
@@ -76,4 +76,8 @@ class OpenAISender(HostedSender):
         body["messages"] = [with_state_restored(message) for message in body["messages"]]
         if body.get("stream") and self._preset != "mistral":  # it refuses unknown parameters
             body.setdefault("stream_options", {"include_usage": True})
+        is_azure_v1 = self._preset == "azure" and "api_version" not in body
+        if is_azure_v1 or self._host == HostedSettings.provider:
+            # Their reasoning models refuse the older name, and many other hosts know only that.
+            rename(body, {"max_tokens": "max_completion_tokens"})
         return without_litellm_options(body) if self._preset else body
