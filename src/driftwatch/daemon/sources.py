@@ -64,6 +64,8 @@ class Sources:
             yield project.baseline_path(name)
             yield from watch.target.files(project.root)
             yield from batch_files(watch.holdout)
+            if watch.embeddings:
+                yield from watch.embeddings.files(project.root)
             if watch.judge:
                 yield project.labels_path(name)
                 yield from watch.judge.target.files(project.root)
