@@ -12,6 +12,7 @@ The exit status is 1 where a figure misses its target.
 
 import argparse
 import json
+import shutil
 import sys
 from pathlib import Path
 from statistics import median
@@ -32,12 +33,13 @@ from rig import (
 CASES = 1000
 DIRECT_KINDS = ("openai", "responses", "anthropic", "gemini")
 KINDS = (*DIRECT_KINDS, "litellm")
+WITH_BASELINE = "openai, with a baseline"  # comparing with one also loads NumPy
 PEERS = ("pydantic-evals", "promptfoo", "inspect_ai")
 SCRIPTS = {"pydantic-evals": "with_pydantic_evals.py", "inspect_ai": "with_inspect.py"}
 
 
 def command_for(name, folder, origin, peers):
-    if name in KINDS:
+    if name in (*KINDS, WITH_BASELINE):
         return [DRIFTWATCH, "run"]
     if name != "promptfoo":
         python = peers / "venv/bin/python" if name in SCRIPTS else sys.executable
@@ -61,6 +63,10 @@ def once(name, origin, cases, peers):
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         write_project(folder, origin, cases, kind=name if name in KINDS else "openai")
+        if name == WITH_BASELINE:
+            approval = ["--repeats", "1", "--approved-by", "bench", "--reason", "bench"]
+            whole_process([DRIFTWATCH, "baseline", "record", *approval], folder)
+            shutil.rmtree(folder / ".driftwatch")
         env = {"PROMPTFOO_CONFIG_DIR": scratch, "PROMPTFOO_DISABLE_TELEMETRY": "1"}
         env |= {"PROMPTFOO_DISABLE_UPDATE": "1"}
         before = int(get(f"{origin}/calls"))
@@ -87,7 +93,7 @@ def main():
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
     asked = parser.parse_args()
-    names = ["bare loop", *asked.kinds, *(PEERS if asked.peers else ())]
+    names = ["bare loop", *asked.kinds, WITH_BASELINE, *(PEERS if asked.peers else ())]
     instant, slow = (measure(names, delay, asked.rounds, asked.peers) for delay in (0, 0.2))
     print("| | instant replies | 200 ms replies | peak memory |\n| --- | --- | --- | --- |")
     peak = {name: max(instant[name][1], slow[name][1]) for name in names}

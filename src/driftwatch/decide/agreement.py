@@ -13,9 +13,6 @@ from fractions import Fraction
 from statistics import median
 from typing import NamedTuple
 
-import numpy as np
-
-from driftwatch.decide.exact import p_worse
 from driftwatch.decide.intervals import interval
 from driftwatch.records.counts import Tally
 from driftwatch.records.text import percent, plural
@@ -152,6 +149,10 @@ def length_bias(verdicts: Sequence[tuple[bool, bool, int]]) -> Bias:
     Long replies may really be better, so they are compared only with shorter ones that people
     labelled alike: the exact Cochran-Mantel-Haenszel test, with each label split at its median.
     """
+    import numpy as np  # here, so that a run with no judge does not load it
+
+    from driftwatch.decide.exact import p_worse
+
     short, long = np.zeros((2, 2)), np.zeros((2, 2))
     for label in (False, True):
         alike = [(judged, length) for truth, judged, length in verdicts if truth == label]

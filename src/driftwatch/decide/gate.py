@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 
 from driftwatch.decide.bars import MissedBar, missed_bars, unjudged_bars
 from driftwatch.decide.falls import Fall, FallenScope, ScopeKind
-from driftwatch.decide.history import History
 from driftwatch.decide.inquiry import Inquiry
 from driftwatch.decide.policy import Policy
 from driftwatch.decide.reproduce import CRITICAL, ORDINARY, Retest, Retested, retest
-from driftwatch.decide.tier import TierState, decide
 from driftwatch.records.bars import Bars
 from driftwatch.records.counts import Counts, RunCounts
 from driftwatch.records.runs import Reason, Verdict
@@ -93,6 +91,10 @@ def _still_failing(
 
 
 def _fall(run: RunCounts, baseline: Counts, policy: Policy) -> Inquiry[Fall | Reason | None]:
+    # These load NumPy, which takes 11 MiB that a run with no baseline does not need.
+    from driftwatch.decide.history import History
+    from driftwatch.decide.tier import TierState, decide
+
     history = History.of(baseline, [run])
     if not history.latest(1)[0].any():
         remedy = "record a new one with `driftwatch baseline record`"
