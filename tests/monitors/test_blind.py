@@ -160,6 +160,22 @@ async def test_an_acknowledged_erring_case_does_not_hide_an_outage(tmp_path):
         assert line.incidents()[0].acknowledged_by, "the full tier saw only the same outage"
 
 
+async def test_more_erring_cases_and_a_rise_in_errors_each_page_behind_an_erring_case(tmp_path):
+    calls = count()
+    async with timeline(tmp_path, numbered_cases(30, smoke=30), repeats=2, **HOURLY) as line:
+        await line.approve()
+        for condition, hours in (
+            (lambda prompt: prompt == "q3", 3),
+            (lambda prompt: prompt in ("q3", "q4"), 3),
+            (lambda prompt: prompt in ("q3", "q4") or next(calls) % 9 == 0, 2),
+        ):
+            refuse_when(line, condition)
+            await line.advance(hours=hours)
+            await line.acknowledge()
+        one, two, rise = (page.title for page in line.messages("page"))
+        assert (one[5:11], two[5:12], rise[5:16]) == ("1 case", "2 cases", "errors rose")
+
+
 async def test_a_daemon_that_keeps_crashing_in_a_run_pages(tmp_path):
     async with timeline(tmp_path, CASES, **HOURLY) as line:
         await line.approve()

@@ -116,3 +116,17 @@ async def test_reminders_name_only_the_cases_that_still_fail(tmp_path):
         line.broken = set()
         await line.advance(hours=6)
         assert line.states() == [("critical", "resolved")]
+
+
+async def test_a_case_reported_as_mostly_passing_pages_again_when_it_always_fails(tmp_path):
+    async with timeline(tmp_path, CASES, **WATCH) as line:
+        await line.approve()
+        script(line, "q0", ["wrong", "right", "right", "wrong"])
+        await line.advance(hours=1)
+        await line.acknowledge()
+        script(line, "q0", ["wrong"] * 100)
+        await line.advance(hours=3)
+        assert [page.title for page in line.messages("page")] == [
+            "bot: 1 critical case failing: q0",
+            "bot: a critical case got worse: q0",
+        ]

@@ -169,6 +169,18 @@ async def test_a_fall_that_spreads_pages_again_in_its_incident(tmp_path):
         assert {case.case_id for case in line.incidents()[0].finding.cases} == {"q1", "q9", "q10"}
 
 
+async def test_a_fall_of_most_smoke_cases_is_measured_in_full_at_once_and_pages_once(tmp_path):
+    async with timeline(tmp_path, CASES, drift={"remind_every": "7d"}) as line:
+        await fallen(line, *(f"q{n}" for n in range(10)))
+        assert line.told() == ["page", "update"]
+        assert len(line.incidents()[0].finding.cases) == 10
+        await line.advance(hours=12)
+        assert line.told() == ["page", "update"]
+        line.broken.add("q11")
+        await line.advance(days=1)
+        assert line.told() == ["page", "update", "page"]
+
+
 async def test_green_smoke_runs_do_not_resolve_a_fall_outside_smoke(tmp_path):
     async with timeline(tmp_path, CASES) as line:
         await fallen(line, "q9", "q10")

@@ -103,6 +103,10 @@ class Served:
         with urllib.request.urlopen(self.url + path, timeout=30) as response:
             return response.read().decode()
 
+    def post(self, path):
+        with urllib.request.urlopen(self.url + path, b"", timeout=30) as response:
+            return response.read().decode()
+
     def ready(self):
         assert self.process.poll() is None, self.log.read_text()
         try:
