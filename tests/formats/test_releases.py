@@ -11,7 +11,7 @@ import pytest
 from tests.support.programs import free_port
 from tests.support.projects import Folder, wait_for
 
-RELEASES = sorted(Path(__file__).parent.glob("v*"))
+RELEASES = sorted(Path(__file__).parent.glob("v[0-9]"))
 
 
 class Kept(Folder):
