@@ -141,7 +141,7 @@ class Reply:
     unfinished: str | None = None  # why the conversation could not go on after this reply
     # In a conversation, the reply to each turn that was played. The other fields are then those
     # of the last turn, except that `tool_calls`, `usage` and `identity` cover all turns.
-    turns: Sequence["Reply"] = ()
+    turns: "Sequence[Reply]" = ()
 
 
 @dataclass(frozen=True, slots=True)
