@@ -45,6 +45,7 @@ class Watch:
     keys: Mapping[str, AnswerKey]  # the tuned cases, by id
     baseline: Baseline | None
     files: tuple[Path, ...]  # those that cases and checks name
+    pace: Pace  # which its target, judge and candidates share
     case_warnings: tuple[Fault, ...] = ()  # what is allowed in its case files, but worth knowing
 
     @property
@@ -119,9 +120,10 @@ class Watch:
     @cached_property
     def config_digest(self) -> str:
         """Equal in two processes that would run and grade this watch alike."""
+        written = self.project.written["watches"][self.name]
         return digest_of(
             [
-                self.project.written["watches"][self.name],
+                {key: value for key, value in written.items() if key != "candidates"},
                 self.target.requested,
                 dict(self.target.setup),
                 dict(self.settings.versions),
@@ -194,7 +196,7 @@ def load_watch(project: Project, name: str | None) -> Watch:
         raise UserError(dict.fromkeys(faults))
     files = (*fixtures.paths, *grader.files)
     watch = Watch(
-        name, project, target, judge, rubric, grader, keys, baseline, files, tuple(warnings)
+        name, project, target, judge, rubric, grader, keys, baseline, files, pace, tuple(warnings)
     )
     if faults := list(idle_bars(watch)):
         raise UserError(faults)

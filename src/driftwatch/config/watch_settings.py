@@ -1,5 +1,6 @@
 """What the config says of one watch."""
 
+import re
 from collections.abc import Mapping
 from datetime import timedelta
 from fractions import Fraction
@@ -159,8 +160,18 @@ class HoldoutSettings(Model):
         return self
 
 
+def _check_candidate_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.:/-]{0,62}", name):
+        raise ValueError("a candidate's name is up to 63 letters, digits or any of _ . : / -")
+    return name
+
+
+_CandidateName = Annotated[str, AfterValidator(_check_candidate_name)]
+
+
 class WatchSettings(Model):
     target: TargetSettings
+    candidates: Mapping[_CandidateName, TargetSettings] = {}
     cases: Annotated[TextList, Field(min_length=1)]
     checks: tuple[Mapping[str, Any], ...] = ()
     judge: JudgeSettings | None = None
