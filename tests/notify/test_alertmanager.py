@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from contextlib import aclosing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -9,7 +10,7 @@ import pytest
 
 from driftwatch.notify.delivery import Deferred, Delivered, Refused
 from driftwatch.records.messages import MessageKind
-from tests.notify.samples import AWKWARD, PAGE, Receiver, later, saying, send
+from tests.notify.samples import AWKWARD, PAGE, Receiver, later, routing, saying, send
 from tests.support import programs
 
 
@@ -66,6 +67,22 @@ async def test_an_incident_is_one_alert_from_page_to_recovery(server, pager):
     await fire(server, resolved, labels={"team": "ml", "severity": "page"})
     assert server.alerts() == []
     assert await told(pager, 2) == ["firing", "resolved"]
+
+
+async def test_each_member_of_a_cluster_is_told_whichever_is_down(server):
+    with programs.alertmanager() as other:
+        cluster = {"url": [server.url, "http://127.0.0.1:1", other.url], "labels": {"team": "ml"}}
+        async with aclosing(routing(alertmanager=cluster)) as routes:
+            names = routes.destinations(PAGE)
+            assert (
+                names == [*routes.repeating] == ["alertmanager", "alertmanager/2", "alertmanager/3"]
+            )
+            resolved = later(MessageKind.RESOLVED, at=datetime.now(UTC))
+            for message, firing in ((PAGE, ["ml"]), (resolved, [])):
+                outcomes = [await routes.notifier(name).send(message, None) for name in names]
+                assert list(map(type, outcomes)) == [Delivered, Deferred, Delivered]
+                for member in (server, other):
+                    assert [alert["labels"]["team"] for alert in member.alerts()] == firing
 
 
 async def test_an_alert_outlasts_a_dead_driftwatch_however_old_its_message(server):

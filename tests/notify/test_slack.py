@@ -37,12 +37,13 @@ async def test_a_page_arrives(slack, either):
     assert "blocks" in slack.messages[0]
 
 
-async def test_later_messages_go_in_the_thread_and_the_urgent_ones_to_the_channel_too(slack, bot):
+async def test_what_must_wake_someone_goes_in_the_channel_and_the_rest_in_the_thread(slack, bot):
     thread = (await send(PAGE, slack=bot)).thread
     for kind in (MessageKind.UPDATE, MessageKind.REMINDER, MessageKind.RESOLVED):
         assert await send(later(kind), thread, slack=bot) == Delivered(thread)
+    assert (await send(PAGE, thread, slack=bot)).thread not in (None, thread)
     placed = [(sent.get("thread_ts"), sent.get("reply_broadcast")) for sent in slack.messages]
-    assert placed == [(None, None), (thread, False), (thread, True), (thread, True)]
+    assert placed == [(None, None), (thread, False), (None, None), (thread, True), (None, None)]
 
 
 async def test_a_webhook_has_no_threads(slack, hook):

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from driftwatch.notify.delivery import Delivery, Refused
-from driftwatch.notify.settings import AlertmanagerSettings
+from driftwatch.notify.settings import AlertmanagerMember
 from driftwatch.notify.transport import Transport, address
 from driftwatch.records.messages import IncidentRef, Message, MessageKind
 from driftwatch.records.text import excerpt, printable
@@ -28,7 +28,7 @@ _PLAIN_URL = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class AlertmanagerNotifier:
-    settings: AlertmanagerSettings
+    settings: AlertmanagerMember
     transport: Transport
     repeat_every: float | None = 60.0
 

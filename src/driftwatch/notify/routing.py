@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from driftwatch.notify.delivery import DEADLINE, Notifier
 from driftwatch.notify.settings import (
+    AlertmanagerMember,
     AlertmanagerSettings,
     SlackRoom,
     SlackSettings,
@@ -43,14 +44,19 @@ class Routing:
         if faults := [Fault(fault) for watch in self._watches if (fault := self._lack(watch))]:
             raise UserError(faults)
 
-        places: dict[str, SlackRoom | AlertmanagerSettings | WebhookSettings | None] = {
+        places: dict[str, SlackRoom | AlertmanagerMember | WebhookSettings | None] = {
             "slack": slack,
             "slack/notices": slack and slack.notices,
         }
         for watch, own in self._watches.items():
             places[_pages_of(watch)] = own if own.is_set else None
             places[_notices_of(watch)] = own.notices
-        places |= {"alertmanager": alertmanager, "webhook": webhook}
+        # A cluster's members do not share alerts, so each is a destination with its own queue.
+        self._alertmanagers = {
+            "alertmanager" if number == 1 else f"alertmanager/{number}": member
+            for number, member in enumerate(alertmanager.members() if alertmanager else (), 1)
+        }
+        places |= {**self._alertmanagers, "webhook": webhook}
         self._places = {name: place for name, place in places.items() if place}
 
     @property
@@ -60,8 +66,11 @@ class Routing:
     @property
     def repeating(self) -> dict[str, float]:
         """For each destination that forgets, the seconds between repeats of an open incident."""
-        notifier = self.notifier("alertmanager")
-        return {"alertmanager": notifier.repeat_every} if notifier and notifier.repeat_every else {}
+        return {
+            name: notifier.repeat_every
+            for name in self._alertmanagers
+            if (notifier := self.notifier(name)) and notifier.repeat_every
+        }
 
     def destinations(self, message: Message) -> list[str]:
         return self._route(message.watch, message.kind in _QUIET, message.incident is not None)
@@ -76,7 +85,7 @@ class Routing:
         rooms = [_notices_of(watch), "slack/notices"] if quiet else []
         rooms += [_pages_of(watch), "slack"]
         nearest = [room for room in rooms if room in self._places][:1]
-        others = ["alertmanager", "webhook"] if of_incident and not quiet else ["webhook"]
+        others = [*self._alertmanagers, "webhook"] if of_incident and not quiet else ["webhook"]
         return nearest + [name for name in others if name in self._places]
 
     def notifier(self, name: str) -> Notifier | None:
@@ -86,7 +95,7 @@ class Routing:
                 from driftwatch.notify.slack import SlackNotifier
 
                 return SlackNotifier(room, self._slack, self._style, self._transport(name, "Slack"))
-            case AlertmanagerSettings() as alertmanager:
+            case AlertmanagerMember() as alertmanager:
                 from driftwatch.notify.alertmanager import AlertmanagerNotifier
 
                 return AlertmanagerNotifier(alertmanager, self._transport(name, "Alertmanager"))

@@ -1,7 +1,7 @@
 """The config's `slack`, `alertmanager` and `webhook` sections."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
@@ -151,16 +151,52 @@ class EndpointSettings(Model):
 
     @model_validator(mode="after")
     def _one_address(self) -> Self:
-        if not _at_most_one(self, "url", "url_file"):
-            raise ValueError("set `url` or `url_file`")
-        has_token = _at_most_one(self, "bearer_token", "bearer_token_file")
-        if has_token and self.url and urlsplit(self.url.get_secret_value()).username:
-            raise ValueError("`url` holds a login and a bearer token is set too; keep one")
+        _check_endpoint(self, [self.url] if self.url else [])
         return self
 
 
-class AlertmanagerSettings(EndpointSettings):
+def _check_endpoint(settings: Model, urls: Sequence[SecretStr]) -> None:
+    if not _at_most_one(settings, "url", "url_file"):
+        raise ValueError("set `url` or `url_file`")
+    has_token = _at_most_one(settings, "bearer_token", "bearer_token_file")
+    if has_token and any(urlsplit(url.get_secret_value()).username for url in urls):
+        raise ValueError("`url` holds a login and a bearer token is set too; keep one")
+
+
+def _one_or_more(written: Any) -> Any:
+    if written == []:
+        raise ValueError("must not be an empty list")
+    return written if written is None or isinstance(written, list | tuple) else [written]
+
+
+_ONE_OR_MORE = BeforeValidator(_one_or_more, json_schema_input_type=str | list[str] | None)
+
+
+class AlertmanagerSettings(Model):
+    """One Alertmanager, or each member of a cluster."""
+
+    url: Annotated[tuple[SecretUrl, ...] | None, _ONE_OR_MORE] = None
+    url_file: Annotated[tuple[ProjectPath, ...] | None, _ONE_OR_MORE] = None
+    bearer_token: SecretStr | None = None
+    bearer_token_file: ProjectPath | None = None
     labels: Annotated[dict[str, Label], AfterValidator(_check_labels)] = {}  # noqa: RUF012
+
+    def members(self) -> list["AlertmanagerMember"]:
+        shared = {name: value for name, value in self if name not in ("url", "url_file")}
+        addresses: list[dict[str, Any]] = [{"url": url} for url in self.url or ()]
+        addresses += [{"url_file": file} for file in self.url_file or ()]
+        return [AlertmanagerMember.model_construct(**shared, **each) for each in addresses]
+
+    @model_validator(mode="after")
+    def _has_addresses(self) -> Self:
+        _check_endpoint(self, self.url or ())
+        return self
+
+
+class AlertmanagerMember(EndpointSettings):
+    """The settings for one address of `AlertmanagerSettings`."""
+
+    labels: dict[str, str]
 
 
 class WebhookSettings(EndpointSettings):

@@ -20,7 +20,8 @@ from driftwatch.records.messages import Message, MessageKind
 # At debug level the SDK logs whole payloads, replies included, and the proxy's password.
 _MUTE = logging.Logger("slack_sdk", logging.CRITICAL + 1)
 
-_BROADCAST = (MessageKind.PAGE, MessageKind.REMINDER, MessageKind.RESOLVED)
+# These must wake someone. In a thread, @here and @channel notify no one, so they go in the channel.
+_IN_THE_CHANNEL = (MessageKind.PAGE, MessageKind.REMINDER)
 
 _BAD_FORM = re.compile(r"block|attachment|too_long|too_large|invalid_(payload|arguments)")
 _BAD_THREAD = re.compile(r"(?<!non_)thread(?!_only)|non_threadable|cannot_reply|message_not_found")
@@ -68,12 +69,18 @@ class SlackNotifier:
     repeat_every: float | None = None
 
     async def send(self, message: Message, thread: str | None) -> Delivery:
-        return await self.transport.attempt(lambda: self._send(message, thread))
+        if message.kind not in _IN_THE_CHANNEL:
+            return await self.transport.attempt(lambda: self._send(message, thread))
+        outcome = await self.transport.attempt(lambda: self._send(message, None))
+        is_reminder = message.kind is MessageKind.REMINDER
+        if is_reminder and thread and isinstance(outcome, Delivered) and outcome.thread:
+            return Delivered(thread)  # what follows still belongs under the page
+        return outcome
 
     async def _send(self, message: Message, thread: str | None) -> Delivery:
         style = self.style_of(message.watch)
         payload = slack_blocks.payload(message, style.mention, style.reply_text)
-        broadcast = message.kind in _BROADCAST
+        broadcast = message.kind is MessageKind.RESOLVED
         # Each turn gives up what Slack objected to: the thread, or the blocks.
         while isinstance(outcome := await self._post(payload, thread, broadcast), _Objection):
             if thread and _BAD_THREAD.search(outcome.code):
