@@ -13,6 +13,7 @@ from driftwatch.records.runs import Purpose, Run, RunState
 from driftwatch.suites.retired import retired_ids
 from tests.support.chat_server import ChatServer
 from tests.support.projects import Folder
+from tests.support.workbooks import write_workbook
 
 CASES = """\
 # Our cases
@@ -129,6 +130,15 @@ def test_retiring_keeps_the_record_and_the_rest_of_the_file(folder):
     assert "reason: The order form is gone" in (folder.root / "retired/bot.yaml").read_text()
     (kept,) = folder.root.rglob("order.json")
     assert (kept.parts[-4], kept.read_text()) == ("retired", '{"order": 1}')
+
+
+def test_commands_that_write_files_leave_a_workbook_whole(folder):
+    rows = [["id", "input", "expected"], ["first", "a", "right"], ["second", "b", "right"]]
+    path = write_workbook(folder.root / "cases/more.xlsx", Cases=rows)
+    folder.run("export", "--output", str(path), status=2)
+    folder.run("cases", "retire", "first", "--reason", "stale")
+    assert {"first", "second"} & cases_of(folder).keys() == {"second"}
+    assert retired_ids(folder.root, "bot") == {"first"}
 
 
 def test_with_output_the_project_stays_and_changes_add_up(folder):

@@ -174,9 +174,11 @@ def _write_sheet(context: "Context", labels: "Labels", path: Path, labeller: str
     from driftwatch.calibration.labelling import unlabelled
     from driftwatch.cli.calibrate_label import parts_of, question_of
     from driftwatch.documents.files import write_file
+    from driftwatch.documents.xlsx import refuse_workbook_name
     from driftwatch.records.faults import UserError
     from driftwatch.suites.labels_sheets import sheet_bytes
 
+    refuse_workbook_name(path)
     if path.exists():
         raise UserError("the file exists, and may hold labels; name another", Place(path))
     rows = [

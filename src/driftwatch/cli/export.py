@@ -42,10 +42,13 @@ def export(
 ) -> None:
     """Write every attempt as a row, with each version that it was made under."""
     from driftwatch.config.project import load_project
+    from driftwatch.documents.xlsx import refuse_workbook_name
     from driftwatch.reports.export import rows_of
     from driftwatch.reports.results import find_run
     from driftwatch.state.clock import utc_now
 
+    if output:
+        refuse_workbook_name(output)
     project = load_project(config)
     name = watch and project.watch_name(watch)
     start = utc_now() - timedelta(seconds=options.seconds(since, "--since")) if since else None

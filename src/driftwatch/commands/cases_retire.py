@@ -1,6 +1,5 @@
 """Taking cases out of the tuned set, on the record."""
 
-import codecs
 import os
 import stat
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,11 +11,11 @@ from pathlib import Path
 
 from driftwatch.config.project import Project
 from driftwatch.config.watch import Watch, idle_bars, load_watch
-from driftwatch.documents.files import read_bytes, read_text, write_file
+from driftwatch.documents.files import read_bytes, write_file
 from driftwatch.documents.validation import did_you_mean
 from driftwatch.records.cases import Case
 from driftwatch.records.faults import Fault, Place, UserError
-from driftwatch.suites.case_removal import without_case
+from driftwatch.suites.case_removal import without_cases
 from driftwatch.suites.discovery import find_case_files
 from driftwatch.suites.fixtures import FixtureFiles
 from driftwatch.suites.retired import retired_path, with_retired
@@ -127,11 +126,9 @@ def _edited(project: Project, cases: list[Case], output: Path | None) -> dict[Pa
     edited = {}
     for file in dict.fromkeys(map(_file_of, cases)):
         source = _current(project, file, output)
-        text = read_text(source)
-        for case in (case for case in cases if _file_of(case) == file):
-            text = without_case(text, source, case.case_id, partial(fixtures.read, case_file=file))
-        marked = read_bytes(source).startswith(codecs.BOM_UTF8)
-        edited[file] = text.encode("utf-8-sig" if marked and text else "utf-8")
+        case_ids = [case.case_id for case in cases if _file_of(case) == file]
+        read_fixture = partial(fixtures.read, case_file=file)
+        edited[file] = without_cases(read_bytes(source), source, case_ids, read_fixture)
     return edited
 
 

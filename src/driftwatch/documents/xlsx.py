@@ -36,6 +36,12 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in WORKBOOK_SUFFIXES
 
 
+def refuse_workbook_name(path: Path) -> None:
+    """Text under such a name would not open in Excel, and could replace a real workbook."""
+    if is_workbook(path):
+        raise UserError("this command writes no workbooks; name a .csv file", Place(path))
+
+
 @dataclass(frozen=True, slots=True)
 class _Unreadable:
     problem: str
