@@ -52,7 +52,7 @@ def test_each_config_key_is_in_the_reference():
     keys = {
         key for model in (schema, *schema["$defs"].values()) for key in model.get("properties", ())
     }
-    text = "".join(map(page, ("config", "targets", "notifiers", "calibration")))
+    text = "".join(map(page, ("config", "targets", "providers", "notifiers", "calibration")))
     code = " ".join(re.findall(r"```.*?```|`[^`\n]+`", text, re.S))
     assert keys - set(re.findall(r"\w+", code)) == set()
 

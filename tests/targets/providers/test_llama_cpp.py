@@ -15,6 +15,7 @@ from tests.support.programs import answers, find_program, free_port, running
 MODEL = os.environ.get("DRIFTWATCH_TEST_GGUF")
 pytestmark = pytest.mark.skipif(not MODEL, reason="DRIFTWATCH_TEST_GGUF names no model")
 
+TRAINED_WITH = "You are a helpful AI assistant named SmolLM, trained by Hugging Face"
 FRANCE = Request("What is the capital of France?")
 CITY = {"type": "object", "properties": {"city": {"enum": ["Paris"]}}, "required": ["city"]}
 
@@ -45,10 +46,10 @@ def llama(build, address, kind, stream):
 
 
 async def test_a_question_is_answered(llama, stream):
-    reply = await llama().call(FRANCE)
+    reply = await llama(system=TRAINED_WITH).call(FRANCE)
     assert (reply.text, reply.cut_off) == ("The capital of France is Paris.", False)
     assert (reply.identity.served, reply.identity.provenance) == (("smol",), Provenance.REPORTED)
-    assert (reply.usage.input_tokens, reply.usage.output_tokens) == (16, 8)
+    assert (reply.usage.input_tokens, reply.usage.output_tokens) == (37, 8)
     assert (reply.first_token_seconds is not None) == stream
 
 
