@@ -25,8 +25,11 @@ def criteria_in_use(watch: Watch) -> list[str]:
 
 
 def judged(key: AnswerKey) -> tuple[str, ...]:
-    stated = (field for field in STATEMENT_QUESTIONS if getattr(key.case, field))
-    return (*stated, *key.criteria) if key.judged else ()
+    names: list[str] = []
+    for part in (part for part in key.parts if part.judge):
+        names += [field for field in STATEMENT_QUESTIONS if getattr(part.case, field)]
+        names += part.criteria
+    return tuple(dict.fromkeys(names))
 
 
 def shown(item: Item) -> Subject:

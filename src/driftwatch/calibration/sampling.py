@@ -9,7 +9,8 @@ from typing import TypeVar
 from driftwatch.calibration.questions import judged
 from driftwatch.config.watch import Watch
 from driftwatch.grading.subject import subject_of
-from driftwatch.records.attempts import Outcome
+from driftwatch.records.attempts import Attempt, Outcome
+from driftwatch.records.calls import Reply
 from driftwatch.records.cases import Tier
 from driftwatch.store.session import Session
 from driftwatch.suites.labels import Item
@@ -81,30 +82,43 @@ def _graded(session: Session, watch: Watch, now: datetime) -> Iterator[_Graded]:
                 continue
             if not set(attempt.identity.served) <= set(runs[0].target.served):
                 continue
-            key = watch.keys[attempt.case_id]
-            case, subject = key.case, subject_of(key.case, attempt.reply)
-            item = Item(
-                "",
-                subject.input,
-                subject.output,
-                judged(key),
-                now,
-                subject.reference,
-                subject.context,
-                subject.actions,
-                subject.trace,
-                case.must_mention,
-                case.unacceptable,
-                case.category,
-                "critical" if case.category in watch.bars.critical else case.severity,
-                case.case_id,
-                attempt.identity.served,
-            )
-            item = replace(item, id=item.content_id())
-            failed = frozenset(check.name for check in checks if check.outcome is Outcome.FAIL)
-            alike = kept.setdefault((case.case_id, failed), set())
-            if item.id not in alike and len(alike) < _KEPT_OF_A_CASE:
-                alike.add(item.id)
-                yield _Graded(item, failed)
+            for each in _of_attempt(watch, attempt, attempt.reply, now):
+                alike = kept.setdefault((attempt.case_id, each.failed), set())
+                if each.item.id not in alike and len(alike) < _KEPT_OF_A_CASE:
+                    alike.add(each.item.id)
+                    yield each
         if read >= _MOST_ATTEMPTS:
             return
+
+
+def _of_attempt(watch: Watch, attempt: Attempt, reply: Reply, now: datetime) -> Iterator[_Graded]:
+    """An item for each call to the judge: in a conversation, each judged turn and the whole."""
+    key = watch.keys[attempt.case_id]
+    for number, (part, said) in enumerate(key.replies_to_parts(reply), 1):
+        if not part.judge:
+            continue
+        case, subject = part.case, subject_of(part.case, said)
+        item = Item(
+            "",
+            subject.input,
+            subject.output,
+            judged(part),
+            now,
+            subject.reference,
+            subject.context,
+            subject.actions,
+            subject.trace,
+            case.must_mention,
+            case.unacceptable,
+            case.category,
+            "critical" if case.category in watch.bars.critical else case.severity,
+            case.case_id,
+            attempt.identity.served,
+        )
+        turn = number if number <= len(key.case.turns) else None
+        failed = frozenset(
+            check.name
+            for check in attempt.grade.checks
+            if check.judged and check.turn == turn and check.outcome is Outcome.FAIL
+        )
+        yield _Graded(replace(item, id=item.content_id()), failed)

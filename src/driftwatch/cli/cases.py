@@ -31,6 +31,7 @@ def add(
     attempt: Annotated[int | None, _option("N", "With --run: not the first failure.")] = None,
     log: Annotated[Path | None, _option("FILE", "Start from one logged JSON exchange.")] = None,
     given: Annotated[str | None, _option("TEXT", "What was asked.", "--input")] = None,
+    then: Annotated[list[str] | None, _option("TEXT", "What was asked in the next turn.")] = None,
     input_file: Annotated[Path | None, _option("FILE", "A file to give the target.")] = None,
     input_diff: Annotated[Path | None, _option("FILE", "A diff to give the target.")] = None,
     reply: Annotated[str | None, _option("TEXT", "The wrong reply, for the record.")] = None,
@@ -53,7 +54,7 @@ def add(
 ) -> None:
     """Turn a stored attempt or a production failure into a case.
 
-    --check, --must-mention and --unacceptable can each be given several times.
+    --then, --check, --must-mention and --unacceptable can each be given several times.
     """
     from driftwatch.commands import cases_add
     from driftwatch.config.project import load_project
@@ -62,6 +63,8 @@ def add(
     typed = given is not None or input_file or input_diff
     if sum(map(bool, (run, log, typed))) != 1 or (input_file and input_diff):
         raise UserError("give one source: --run, --log, or --input, --input-file or --input-diff")
+    if then and not typed:
+        raise UserError("--then goes on from --input; give the first turn there")
     if bool(run) != bool(case) or (attempt is not None and not run):
         raise UserError("a stored attempt is named with both --run and --case")
     project = load_project(config)
@@ -73,7 +76,9 @@ def add(
         sighting = (
             cases_add.logged_exchange(log)
             if log
-            else cases_add.typed_input(given, input_file or input_diff, is_diff=bool(input_diff))
+            else cases_add.typed_input(
+                given, input_file or input_diff, is_diff=bool(input_diff), later=then or ()
+            )
         )
     fields = {
         "case_id": case_id,

@@ -8,7 +8,7 @@ from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, WatchName
 from driftwatch.cli.output import say, say_json, say_quoted, say_table
 from driftwatch.records.cases import Tier
 from driftwatch.records.faults import UserError
-from driftwatch.records.text import moment, percent
+from driftwatch.records.text import excerpt, moment, percent
 
 if TYPE_CHECKING:
     from driftwatch.records.attempts import Attempt
@@ -133,13 +133,25 @@ def _print_attempt(attempt: "Attempt") -> None:
     facts += ["malformed"] if grade.malformed else []
     facts += [attempt.identity.name, f"{usage.seconds:.2f} s"]
     say(f"Attempt {attempt.number}: {grade.outcome} ({', '.join(facts)})", bold=True)
-    say_table(((check.outcome, check.name, check.reason) for check in grade.checks), "    ")
+    rows = (
+        (
+            check.outcome,
+            f"turn {check.turn}: {check.name}" if check.turn else check.name,
+            check.reason,
+        )
+        for check in grade.checks
+    )
+    say_table(rows, "    ")
     for reason in grade.reasons if not grade.checks or grade.malformed else ():
         say(f"    {reason}")
     if reply:
-        say_quoted(reply.text)
-        for call in reply.tool_calls:
-            say(f"    calls {call.name} with {call.arguments}")
+        for number, said in enumerate(reply.turns or (reply,), 1):
+            if reply.turns:
+                say(f"    turn {number}")
+            say_quoted(said.text)
+            for call in said.tool_calls:
+                got = "" if call.result is None else f", and gets {excerpt(call.result, 200)}"
+                say(f"    calls {call.name} with {call.arguments}{got}")
         if reply.diff:
             say_quoted(reply.diff)
     elif grade.outcome != "error":

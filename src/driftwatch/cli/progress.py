@@ -54,6 +54,9 @@ class _Lines(Progress):
         self.errors += attempt.outcome is Outcome.ERROR
         self.show()
 
+    def warn(self, watch: str, text: str) -> None:
+        note(f"warning: {text}", "yellow")
+
     def show(self) -> None:
         if monotonic() - self._said_at >= _SECONDS_BETWEEN_LINES:
             self._said_at = monotonic()

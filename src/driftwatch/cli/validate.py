@@ -128,6 +128,8 @@ def _print(reports: list[dict[str, Any]], warnings: list[str], weaker: list[str]
                 known = call["identity"]
                 served = f"{', '.join(known['served']) or 'no model'} ({known['provenance']})"
                 say(f"  the {call['role']} answered in {call['seconds']:.2f} s as {served}")
+            if call["warning"]:
+                say(f"  warning: {call['warning']}", "yellow")
     for warning in warnings:
         say(f"warning: {warning}", "yellow")
     for text in weaker:

@@ -43,8 +43,8 @@ class Plan:
             (sealed, references.REFERENCE_REPEATS),
         )
         return (
-            sum(len(keys) * repeats for keys, repeats in groups),
-            sum(key.judged * repeats for keys, repeats in groups for key in keys),
+            sum(key.case.expected_calls * repeats for keys, repeats in groups for key in keys),
+            sum(key.judge_calls * repeats for keys, repeats in groups for key in keys),
         )
 
 

@@ -1,6 +1,6 @@
 """Turning something that went wrong into a case."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -66,7 +66,9 @@ def stored_attempt(
     )
     fields = case_data(replace(key.case, fixture=None, smoke=False, origin=origin))
     del fields["case_id"]
-    reply = attempt.reply and attempt.reply.text
+    reply: Any = attempt.reply and attempt.reply.text
+    if attempt.reply and attempt.reply.turns:
+        reply = [turn.text for turn in attempt.reply.turns]
     return watch, Sighting(fields, key.case.fixture, reply, case_id)
 
 
@@ -85,8 +87,14 @@ def logged_exchange(path: Path) -> Sighting:
     return Sighting({"input": given}, reply=as_json(reply))
 
 
-def typed_input(text: str | None, file: Path | None, *, is_diff: bool) -> Sighting:
+def typed_input(
+    text: str | None, file: Path | None, *, is_diff: bool, later: Sequence[str] = ()
+) -> Sighting:
+    """With `later` inputs, the case is a conversation."""
     fixture = Fixture(file.name, read_bytes(file), "diff" if is_diff else "file") if file else None
+    if later:
+        name = id_from(None, " ".join([text or "", *later]))
+        return Sighting({"turns": [text or "", *later]}, fixture, name=name)
     return Sighting({} if text is None else {"input": text}, fixture)
 
 

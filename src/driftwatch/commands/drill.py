@@ -15,6 +15,7 @@ from driftwatch.alerting import incidents
 from driftwatch.alerting.sender import OutboxSender
 from driftwatch.alerting.transaction import Messaging
 from driftwatch.config.watch import Watch
+from driftwatch.grading.grader import AnswerKey
 from driftwatch.monitors.critical import CRITICAL
 from driftwatch.monitors.drift import DRIFT
 from driftwatch.notify.routing import Routing
@@ -41,7 +42,7 @@ class Drilled:
 
 
 class _StandIn:
-    """Asked for a case's id, it replies well or breaks the protocol."""
+    """For each case, it replies well or breaks the protocol."""
 
     def __init__(self, watch: Watch, broken: Collection[str]) -> None:
         self.requested, self.setup = watch.target.requested, watch.target.setup
@@ -54,7 +55,7 @@ class _StandIn:
         return None
 
     async def call(self, request: Request) -> Reply:
-        case_id = str(request.input)
+        case_id = request.case_id
         tries = self._tries[case_id] = self._tries[case_id] + 1
         passed, failed = self._tallies.get(case_id, Tally(1, 0))
         if tries * failed // (passed + failed) > (tries - 1) * failed // (passed + failed):
@@ -71,7 +72,7 @@ async def drill(watch: Watch, routing: Routing, tier: Tier, patience: float) -> 
     """`patience` is for how many seconds delivery is tried."""
     broken = _victims(watch, tier)
     keys = {
-        case_id: replace(key, case=replace(key.case, input=case_id), clauses=(), judge=None)
+        case_id: AnswerKey(key.case, key.digest, (), None, {})
         for case_id, key in watch.keys.items()
     }
     planted = replace(watch, target=_StandIn(watch, broken), keys=keys, judge=None)

@@ -101,8 +101,16 @@ def _change(before: Watch, old: AnswerKey, now: Watch, new: AnswerKey) -> str | 
 
 
 def _demands(key: AnswerKey) -> set[object]:
-    criteria = {criterion.digest for criterion in key.criteria.values()}
-    return {clause.digest for clause in key.clauses} | criteria | set(statements(key.case))
+    """Each with the part that it applies to, so that moving one to another turn is an edit."""
+    return {
+        (number, demand)
+        for number, part in enumerate(key.parts)
+        for demand in (
+            *(each.digest for each in part.clauses),
+            *(each.digest for each in part.criteria.values()),
+            *statements(part.case),
+        )
+    }
 
 
 def _watching(before: Watch, now: Watch) -> Iterator[str]:

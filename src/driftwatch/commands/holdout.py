@@ -153,8 +153,13 @@ def _chosen(sealed: dict[str, Case], choice: Choice) -> set[str]:
 
 def _asks(case: Case) -> str:
     """What a case asks, whatever its spacing and capitals."""
-    given = " ".join(case.input.casefold().split()) if isinstance(case.input, str) else case.input
-    return digest_of([given, case.route, case.fixture and digest_of_bytes(case.fixture.content)])
+    given = [
+        " ".join(each.casefold().split()) if isinstance(each, str) else each
+        for each in case.inputs
+        if each is not None
+    ]
+    fixture = case.fixture and digest_of_bytes(case.fixture.content)
+    return digest_of([given, case.tool_results, case.route, fixture])
 
 
 def _objections(watch: Watch, case: Case, twin: str | None) -> list[Fault]:

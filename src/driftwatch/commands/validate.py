@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from driftwatch.config.holdout import has_key
 from driftwatch.config.watch import Watch
 from driftwatch.decide.gap import FEWEST_HOLDOUT_CASES
+from driftwatch.grading.answer_key import statements
 from driftwatch.grading.judge import Judge, same_family, subject_of
 from driftwatch.grading.rubric import Criterion
 from driftwatch.records.calls import CallError, Identity, Reply
 from driftwatch.records.cases import Case, Tier
 from driftwatch.records.text import plural, some
+from driftwatch.targets.warnings import target_warnings, whole_body_warning
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +21,7 @@ class Call:
     problem: str | None = None
     identity: Identity | None = None
     seconds: float = 0.0
+    warning: str | None = None
 
 
 def warnings(watch: Watch) -> Iterator[str]:
@@ -32,9 +35,11 @@ def warnings(watch: Watch) -> Iterator[str]:
     for tier in Tier:
         if watch.settings.schedule.of(tier) and not watch.has_cases(tier):
             yield f"the {tier} tier has no cases, so it is not scheduled"
+    answered = {name for key in watch.keys.values() for name in key.case.tool_results or ()}
+    yield from target_warnings(watch.settings.target, answered)
     if not watch.judge:
-        cases = [key.case for key in watch.keys.values()]
-        if stated := [case.case_id for case in cases if case.must_mention or case.unacceptable]:
+        keys = watch.keys.items()
+        if stated := [i for i, key in keys if any(statements(part.case) for part in key.parts)]:
             fields = "`must_mention` and `unacceptable`"
             yield f"with no judge, {fields} are matched as text: {some(stated)}"
     elif same_family(watch.target.requested or "", watch.judge.target.requested or ""):
@@ -54,7 +59,8 @@ async def live_calls(watch: Watch) -> list[Call]:
         if isinstance(reply, CallError):
             calls, reply = [Call("target", reply.message)], Reply("No answer.")
         else:
-            calls = [Call("target", None, reply.identity, reply.usage.seconds)]
+            warning = whole_body_warning(watch.settings.target, reply)
+            calls = [Call("target", None, reply.identity, reply.usage.seconds, warning)]
         return [*calls, await _judge_call(watch.judge, case, reply)] if watch.judge else calls
     finally:
         await watch.aclose()

@@ -88,7 +88,11 @@ class ConversationKey(AnswerKey):
 
 def _of_turn(grade: Grade, number: int | None) -> Grade:
     where = f"turn {number}" if number else "whole conversation"
-    return replace(grade, reasons=tuple(f"{where}: {reason}" for reason in grade.reasons))
+    return replace(
+        grade,
+        reasons=tuple(f"{where}: {reason}" for reason in grade.reasons),
+        checks=tuple(replace(check, turn=number) for check in grade.checks),
+    )
 
 
 def _combined(grades: Sequence[Grade]) -> Grade:

@@ -30,11 +30,16 @@ _FEWEST_UNANSWERED = 5  # so that a few cases that always hang are not taken for
 
 
 class Progress:
-    """Is told of attempts as they are planned and made. This one does nothing."""
+    """Is told of attempts as they are planned and made. This one only logs warnings."""
 
     def planned(self, attempts: int, extra: bool) -> None: ...
 
     def made(self, attempt: Attempt) -> None: ...
+
+    def warn(self, watch: str, text: str) -> None:
+        import structlog  # a command's run never needs it
+
+        structlog.get_logger().warning("run_warning", watch=watch, warning=text)
 
 
 class PaidCalls:

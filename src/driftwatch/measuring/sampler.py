@@ -23,6 +23,7 @@ from driftwatch.records.incidents import Confirmation
 from driftwatch.records.runs import Purpose, Reason, Run, RunProgress
 from driftwatch.state.context import Context
 from driftwatch.store.session import Session
+from driftwatch.targets.warnings import whole_body_warning
 
 T = TypeVar("T")
 
@@ -80,6 +81,7 @@ class Sampler:
         self._confirmation_id = confirmation.id if confirmation else None
         self._calls = PaidCalls(context, self._store, in_metrics=run.purpose is Purpose.WATCH)
         self._numbers: dict[str, int] = {}
+        self._has_seen_reply = False
         self._earlier: dict[str, list[Attempt]] | None = None  # stored before a restart
 
     @property
@@ -114,32 +116,38 @@ class Sampler:
                 found.add(self._earlier[case_id].pop(0))
                 left[case_id] -= 1
 
-        def record(key: AnswerKey, grade: Grade, answer: Reply | CallError | None) -> Attempt:
-            attempt = self._attempt(key, grade, answer, extra)
+        def record(
+            key: AnswerKey, number: int, grade: Grade, answer: Reply | CallError | None
+        ) -> Attempt:
+            attempt = self._attempt(key, number, grade, answer, extra)
             found.add(attempt)
+            self._warn_of_whole_body(attempt)
             self._progress.made(attempt)
             return attempt
 
         async def attempt(key: AnswerKey) -> Attempt:
-            answer = await self._watch.target.call(key.case.request)
+            number = self._next_number(key)
+            answer = await self._watch.target.call(replace(key.case.request, attempt=number))
             if isinstance(answer, CallError):
-                return record(
-                    key, Grade(Outcome.ERROR, (answer.message,), fatal=answer.fatal), answer
-                )
-            return record(key, await key.grade(answer), answer)
+                grade = Grade(Outcome.ERROR, (answer.message,), fatal=answer.fatal)
+            else:
+                grade = await key.grade(answer)
+            return record(key, number, grade, answer)
 
         turns = _turns(keys, left)
         self._progress.planned(len(turns), extra)
         untried = await self._calls.make(
             turns,
             attempt,
-            lambda key: 1 + key.judged,
+            lambda key: key.case.expected_calls + key.judge_calls,
             already_made=sum(plan[case_id] for case_id in keys) - len(turns),
             save_promptly=self._confirmation is not None,
         )
         if untried and self.stopped:
             grade = Grade(Outcome.ERROR, (f"not tried: {self.stopped.message}",))
-            await self._calls.save(*(record(key, grade, None) for key in untried))
+            await self._calls.save(
+                *(record(key, self._next_number(key), grade, None) for key in untried)
+            )
         if not extra:
             found.counts.update({i: left_out(found.counts[i]) for i in found.judge_erred})
         found.stopped = self.stopped
@@ -162,11 +170,26 @@ class Sampler:
             earlier.setdefault(attempt.case_id, []).append(attempt)
         return earlier
 
+    def _next_number(self, key: AnswerKey) -> int:
+        number = self._numbers[key.case.case_id] = self._numbers.get(key.case.case_id, 0) + 1
+        return number
+
+    def _warn_of_whole_body(self, attempt: Attempt) -> None:
+        """Only the first reply is looked at. A sealed attempt has none here."""
+        if attempt.reply and not self._has_seen_reply:
+            self._has_seen_reply = True
+            if warning := whole_body_warning(self._watch.settings.target, attempt.reply):
+                self._progress.warn(self._watch.name, warning)
+
     def _attempt(
-        self, key: AnswerKey, grade: Grade, answer: Reply | CallError | None, extra: bool
+        self,
+        key: AnswerKey,
+        number: int,
+        grade: Grade,
+        answer: Reply | CallError | None,
+        extra: bool,
     ) -> Attempt:
         case, reply = key.case, answer if isinstance(answer, Reply) else None
-        number = self._numbers[case.case_id] = self._numbers.get(case.case_id, 0) + 1
         at, usage = self._context.clock(), answer.usage if answer else Usage()
         identity = reply.identity if reply else Identity(self._watch.target.requested)
         attempt = Attempt(

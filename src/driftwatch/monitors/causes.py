@@ -96,12 +96,14 @@ async def _judged_again(confirming: Confirming, replies: dict[str, Reply]) -> Ta
 
 def _sample(failure: Attempt, before: Reply | None) -> Sample:
     reason = "; ".join(failure.grade.reasons)
-    return Sample(failure.case_id, _shown(before), _shown(failure.reply), reason)
+    turn = failure.failing_turn
+    return Sample(failure.case_id, _shown(before, turn), _shown(failure.reply, turn), reason, turn)
 
 
-def _shown(reply: Reply | None) -> str | None:
+def _shown(reply: Reply | None, turn: int | None) -> str | None:
     if reply is None:
         return None
+    reply = reply.of_turn(turn)
     text = reply.text or ", ".join(f"[calls {call.name}]" for call in reply.tool_calls)
     half = _LONGEST_REPLY // 2
     return text if len(text) <= _LONGEST_REPLY else f"{text[:half]}\n…\n{text[-half:]}"

@@ -115,6 +115,7 @@ def _cases(message: Message) -> Iterator[Payload]:
 
 def _sample(sample: Sample) -> Iterator[Payload]:
     case = _line(sample.case_id, CASE_LENGTH // 2)
+    case += f", turn {sample.turn}" if sample.turn else ""
     for when, reply in (("before", sample.before), ("now", sample.after)):
         if reply is not None:
             yield _section(_text(f"{case}, {when}:", bold=True))

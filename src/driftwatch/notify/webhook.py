@@ -62,6 +62,7 @@ def document(message: Message, reply_text: bool = True) -> dict[str, Any]:
                 "before": _shorten(sample.before),
                 "after": _shorten(sample.after),
                 "reason": _shorten(sample.reason),
+                **({"turn": sample.turn} if sample.turn else {}),
             },
             "command": message.command,
             "link": message.link,

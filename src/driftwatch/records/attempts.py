@@ -20,6 +20,7 @@ class CheckResult:
     reason: str = ""
     judged: bool = False
     value: float | None = None  # where the check or the judge gives a number
+    turn: int | None = None  # in a conversation, from 1; None where it judged the whole
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,3 +51,11 @@ class Attempt:
     @property
     def outcome(self) -> Outcome:
         return self.grade.outcome
+
+    @property
+    def failing_turn(self) -> int | None:
+        """The first turn of a conversation that failed, if one did."""
+        turns = [c.turn for c in self.grade.checks if c.turn and c.outcome is Outcome.FAIL]
+        if self.reply and self.reply.turns and self.reply.malformed:
+            turns.append(len(self.reply.turns))
+        return min(turns, default=None)

@@ -141,7 +141,11 @@ class Reply:
     unfinished: str | None = None  # why the conversation could not go on after this reply
     # In a conversation, the reply to each turn that was played. The other fields are then those
     # of the last turn, except that `tool_calls`, `usage` and `identity` cover all turns.
-    turns: "Sequence[Reply]" = ()
+    turns: "tuple[Reply, ...]" = ()  # quoted whole, or the codec cannot resolve it
+
+    def of_turn(self, number: int | None) -> "Reply":
+        """The reply to that turn, counting from 1. With no such turn, this reply."""
+        return self.turns[number - 1] if number and number <= len(self.turns) else self
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,6 +28,7 @@ class Sample:
     before: str | None
     after: str | None
     reason: str = ""  # why the later one failed
+    turn: int | None = None  # in a conversation, the turn of both replies
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from driftwatch.records.attempts import Attempt
 from driftwatch.records.runs import Run
+from driftwatch.reports.json import turns_json
 from driftwatch.store.session import Session
 
 
@@ -47,6 +48,9 @@ COLUMNS: dict[str, Callable[[_Source], Any]] = {
     "case_digest": lambda s: s.case_digest,
     "cases_digest": lambda s: s.run.cases_digest,
     "baseline_digest": lambda s: s.run.baseline_digest,
+    "calls": lambda s: s.attempt.usage.calls,
+    "failing_turn": lambda s: s.attempt.failing_turn,
+    "turns": lambda s: turns_json(s.attempt) or None,
 }
 
 

@@ -95,9 +95,17 @@ def _attempt(attempt: Attempt) -> dict[str, Any]:
         "checks": to_json(grade.checks),
         "reply": attempt.reply and attempt.reply.text,
         "tool_calls": to_json(attempt.reply.tool_calls) if attempt.reply else [],
+        "turns": turns_json(attempt),
+        "failing_turn": attempt.failing_turn,
         "served": list(attempt.identity.served),
         "usage": to_json(attempt.usage),
     }
+
+
+def turns_json(attempt: Attempt) -> list[dict[str, Any]]:
+    """The reply in each turn of a conversation."""
+    turns = attempt.reply.turns if attempt.reply else ()
+    return [{"reply": turn.text, "tool_calls": to_json(turn.tool_calls)} for turn in turns]
 
 
 def incident_detail_json(session: Session, incident: Incident[object]) -> dict[str, Any]:

@@ -127,10 +127,7 @@ def _row(run_seq: int | None, attempt: Attempt) -> dict[str, Any]:
         "output_tokens": usage.output_tokens,
         "cost_usd": usage.cost_usd,
         "identity": _identity_json(attempt.identity),
-        "checks": [
-            (each.name, each.outcome.value, each.judged, each.value)[: 3 + (each.value is not None)]
-            for each in grade.checks
-        ],
+        "checks": list(map(_check_row, grade.checks)),
         "judging": to_json(
             {"identity": grade.judge, "usage": grade.judge_usage, "erred": grade.judge_erred}
         )
@@ -143,6 +140,12 @@ def _row(run_seq: int | None, attempt: Attempt) -> dict[str, Any]:
         else None,
         "sealed": attempt.sealed,
     }
+
+
+def _check_row(check: CheckResult) -> tuple[Any, ...]:
+    """The value and the turn are left off where they are not needed."""
+    length = 5 if check.turn else 3 if check.value is None else 4
+    return (check.name, check.outcome.value, check.judged, check.value, check.turn)[:length]
 
 
 def _attempt(row: Row[Any]) -> Attempt:

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from driftwatch.cli.reports import wording
 from driftwatch.records.attempts import Attempt
 from driftwatch.records.runs import Verdict
-from driftwatch.records.text import excerpt, printable
+from driftwatch.records.text import printable
 from driftwatch.reports.results import CaseResult, Results
 
 
@@ -49,5 +49,6 @@ def _describe(element: Element, case: CaseResult, troubles: Mapping[str, Attempt
 def _detail(case: CaseResult, troubles: Mapping[str, Attempt]) -> str:
     attempt = troubles.get(case.case_id)
     lines = [f"{case.marks}  {case.in_words}", wording.why(attempt, 1000)]
-    lines += [f"reply: {excerpt(attempt.reply.text, 2000)}"] if attempt and attempt.reply else []
+    if attempt and attempt.reply:
+        lines.append(wording.reply(attempt.reply, attempt.failing_turn, 2000))
     return "\n".join(filter(None, lines))

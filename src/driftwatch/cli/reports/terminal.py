@@ -26,7 +26,7 @@ def print_report(results: Results, troubles: Mapping[str, Attempt], most: int = 
             say(f"    {why}")
         last_why = why
         if attempt and attempt.reply:
-            say(f"    reply: {excerpt(attempt.reply.text, 160) or '(empty)'}")
+            say(f"    {wording.reply(attempt.reply, attempt.failing_turn, 160)}")
     if len(troubled) > most:
         say(f"and {len(troubled) - most:,} more: driftwatch show {run.id} --all")
     for rows in (wording.category_rows(results), wording.check_rows(run)):

@@ -1,7 +1,7 @@
 """The words that a run's reports share."""
 
 from driftwatch.records.attempts import Attempt
-from driftwatch.records.calls import Identity, Provenance
+from driftwatch.records.calls import Identity, Provenance, Reply
 from driftwatch.records.runs import Run, Score, Verdict
 from driftwatch.records.text import excerpt, percent, plural
 from driftwatch.reports.results import Results
@@ -66,6 +66,11 @@ def identity(known: Identity) -> str:
     if known.provenance is Provenance.REPORTED and known.requested not in (None, known.name):
         return f"{known.requested}, served by {known.name}"
     return known.name if known.provenance is Provenance.REPORTED else f"{known.name} (unverified)"
+
+
+def reply(whole: Reply, turn: int | None, length: int) -> str:
+    label = f"reply in turn {turn}" if turn else "reply"
+    return f"{label}: {excerpt(whole.of_turn(turn).text, length) or '(empty)'}"
 
 
 def why(attempt: Attempt | None, length: int) -> str:
