@@ -60,8 +60,7 @@ async def test_only_a_gap_is_accepted(line):
 
 
 async def test_outbox_drop_gives_up_parked_messages_and_retry_sends_none_of_them(line):
-    line.folder.config["slack"]["webhook_url"] += "-revoked"
-    await line.load()
+    line.slack.failure = 404
     await line.acknowledge()
     await line.work()
     assert line.status().backlog[0].parked == 1

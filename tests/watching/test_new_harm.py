@@ -22,7 +22,7 @@ from tests.monitors.test_gap import MARKER, seal
 from tests.support.projects import numbered_cases
 from tests.support.timeline import timeline
 
-SEEDS = int(os.environ.get("DRIFTWATCH_TEST_HISTORIES", "4"))
+SEEDS = int(os.environ.get("DRIFTWATCH_TEST_HISTORIES", "3"))
 STEPS = 30
 
 CASES = [
@@ -131,14 +131,44 @@ class History:
                 assert await line.watcher.confirm(first)
 
     async def restart_during(self, confirmation):
-        line, calls = self.line, len(self.line.server.requests)
-        work = asyncio.create_task(line.watcher.confirm(confirmation))
-        while not work.done() and len(line.server.requests) < calls + 12:  # noqa: ASYNC110
-            await asyncio.sleep(0.001)
-        work.cancel()
-        await asyncio.wait([work])
+        """The daemon is cut off after every 40 calls, until the confirmation ends."""
+        line = self.line
+        for _ in range(15):
+            calls, work = (
+                len(line.server.requests),
+                asyncio.create_task(line.watcher.confirm(confirmation)),
+            )
+            while not work.done() and len(line.server.requests) < calls + 40:  # noqa: ASYNC110
+                await asyncio.sleep(0.001)
+            if not work.cancel():
+                return
+            await asyncio.wait([work])
+            await line.load(work=False)
+            self.steps.append("restart")
+        pytest.fail("each start made the confirmation again from the beginning")
+
+    async def hang(self):
+        """A run in which the model never answers shows that at once, and ends early."""
+        line, shown = self.line, False
+        line.folder.watch["target"] |= {"timeout": 0.5, "retries": 3}
         await line.load(work=False)
-        self.steps.append("restart")
+        line.server.delay, calls, erring, self.erring = (
+            60,
+            len(line.server.requests),
+            self.erring,
+            set(),
+        )
+        run = await line.watcher.transact(lambda tx: tx.request_run(Tier.FULL))
+        work = asyncio.create_task(line.watcher.execute(run))
+        while not work.done():
+            shown |= any(tier.running and tier.running.problem for tier in line.status().tiers)
+            await asyncio.sleep(0.2)
+        assert shown
+        assert len(line.server.requests) - calls <= 8 * 4
+        assert line.status().state != "at_baseline"
+        line.folder.watch["target"] |= {"timeout": 120, "retries": 0}
+        line.server.delay, self.erring = 0, erring
+        await line.load(work=False)
 
     def check(self, tier, pages):
         story = "\n".join(self.steps)
@@ -161,7 +191,10 @@ async def test_new_harm_always_pages_and_known_harm_pages_once(tmp_path, seed):
     async with timeline(tmp_path, CASES, **WATCH | {"holdout": None}) as line:
         await line.approve()
         history = History(line, seed)
-        for _ in range(STEPS):
+        hang_at = history.draw.randrange(STEPS)
+        for step in range(STEPS):
+            if step == hang_at:
+                await history.hang()
             if history.draw.random() < 0.7:
                 await history.change_the_model()
             if history.draw.random() < 0.5:

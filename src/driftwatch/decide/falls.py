@@ -98,7 +98,13 @@ class Fall:
         """The fall with these better levels. Cases that are nearly back leave its list."""
         if not levels:
             return self
-        newer = {each.key: each for each in levels}
+        # A case that got worse while others improved keeps its level, so that it can still page.
+        told = {each.key: each.tally.rate or 0 for each in self.reported}
+        newer = {
+            each.key: each
+            for each in levels
+            if told.get(each.key, 0) - (each.tally.rate or 0) <= _NEARLY_BACK
+        }
         before = {(each.case_id, each.criterion): each.before for each in self.reference}
         still_down = {
             each.case_id
