@@ -141,7 +141,7 @@ def accept(tx: WatchTransaction, incident: Incident[gap.Gap], by: str, reason: s
     references.keep_references(tx.session, tx.watch, accepted)
     update_gauge(tx.session, tx.watch)
     points = f"{found.gap * 100:.1f} points"
-    incidents.resolve(tx, incident, f"the wider gap was accepted by {by} at {points}: {reason}")
+    incidents.resolve(tx, incident, f"the wider gap was accepted by {by}: {reason} (at {points})")
 
 
 def _inquiry(
