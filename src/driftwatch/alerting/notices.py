@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 import structlog
 
 from driftwatch.alerting.transaction import CASES_IN_A_MESSAGE, WatchTransaction
-from driftwatch.records.messages import Fact, Message, MessageKind
+from driftwatch.records.messages import Fact, Message, MessageKind, Sample
 from driftwatch.store.memory import Key
 
 log = structlog.get_logger()
@@ -37,6 +37,7 @@ def send_notice(
     facts: Iterable[Fact] = (),
     cases: Sequence[str] = (),
     command: str | None = None,
+    samples: Sequence[Sample] = (),
 ) -> None:
     """`command` is the words after `driftwatch`."""
     log.info("notice", watch=tx.watch, code=code, title=title)
@@ -52,6 +53,8 @@ def send_notice(
             command=command and tx.messaging.project.command(command, tx.watch),
             link=tx.messaging.link(f"watches/{tx.watch}"),
             code=code,
+            sample=next(iter(samples), None),
+            more_samples=tuple(samples[1:]),
         )
     )
 

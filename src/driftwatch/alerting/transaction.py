@@ -63,6 +63,11 @@ class WatchTransaction:
         pending = self.session.confirmations.pending(self.watch)
         return any((each.kind, each.tier) == (monitor, tier) for each in pending)
 
+    def is_in_doubt(self, tier: Tier) -> bool:
+        """Whether a suspicion that may page is being checked on the tier."""
+        pending = self.session.confirmations.pending(self.watch)
+        return any(each.tier is tier and each.suspicion for each in pending)
+
     def request_run(self, tier: Tier) -> Run:
         """Have the daemon run a tier now. If one is already queued, that one is used."""
         for run in self.session.runs.active(self.watch):

@@ -100,7 +100,7 @@ def ack(
     """Acknowledge an incident, which stops its reminders."""
     from driftwatch.commands.incidents import acknowledge
 
-    with _transaction(config, watch, incident_id) as tx:
+    with transaction(config, watch, incident_id) as tx:
         incident = acknowledge(tx, incident_id, options.who(by))
     say(f"Incident {incident.id} is acknowledged by {incident.acknowledged_by}.")
 
@@ -121,7 +121,7 @@ def silence(
     from driftwatch.commands import incidents
 
     span = timedelta(seconds=options.seconds(length, "--for"))
-    with _transaction(config, watch, incident_id) as tx:
+    with transaction(config, watch, incident_id) as tx:
         incidents.silence(tx, incident_id, span, options.who(by))
     what = tx.watch if incident_id is None else f"Incident {incident_id}"
     say(f"{what} is silenced until {moment(tx.now + span)}." if span else f"{what}: silence ended.")
@@ -132,7 +132,7 @@ def recheck(incident_id: Id, watch: WatchName = None, config: Config = DEFAULT_C
     """Have the daemon run the incident's tiers now, after a repair, and not at its next slot."""
     from driftwatch.commands import incidents
 
-    with _transaction(config, watch, incident_id) as tx:
+    with transaction(config, watch, incident_id) as tx:
         runs = incidents.recheck(tx, incident_id)
     for run in runs:
         say(f"The daemon will make {run.tier} run {run.id} in a moment.")
@@ -146,13 +146,13 @@ def accept(
     watch: WatchName = None,
     config: Config = DEFAULT_CONFIG,
 ) -> None:
-    """Accept a wider gap as the new reference, which resolves its incident."""
+    """Accept a wider gap or changed replies as the new reference, which resolves the incident."""
     from driftwatch.commands import incidents
 
     approval = options.stated(approved_by, "--approved-by"), options.stated(reason, "--reason")
-    with _transaction(config, watch, incident_id) as tx:
+    with transaction(config, watch, incident_id) as tx:
         incidents.accept(tx, incident_id, *approval)
-    say(f"Incident {incident_id} is resolved, and its gap is the new reference.")
+    say(f"Incident {incident_id} is resolved, and what it found is the new reference.")
 
 
 @outbox.command()
@@ -183,7 +183,7 @@ def _state(incident: "Incident[object]") -> str:
 
 
 @contextmanager
-def _transaction(
+def transaction(
     config: Path, watch: str | None, incident_id: int | None = None
 ) -> Iterator["WatchTransaction"]:
     """The messages that it leaves in the outbox are the daemon's to deliver."""

@@ -123,6 +123,27 @@ class DriftSettings(Model):
     remind_every: Annotated[Duration, Field(ge=1)] = 4 * 3600
 
 
+class RepliesSettings(Model):
+    enabled: bool = True
+    page: bool = False
+    probes: Annotated[int, Field(ge=0, le=12)] = 0
+
+    @model_validator(mode="after")
+    def _nothing_idle(self) -> Self:
+        if not self.enabled and (self.page or self.probes):
+            raise ValueError("`page` and `probes` do nothing with `enabled: false`")
+        return self
+
+
+_Replies = Annotated[
+    RepliesSettings,
+    BeforeValidator(
+        lambda value: {"enabled": value} if isinstance(value, bool) else value,
+        json_schema_input_type=RepliesSettings | bool,
+    ),
+]
+
+
 class BudgetSettings(Model):
     usd_per_day: PositiveFloat | None = None
     calls_per_day: PositiveInt | None = None
@@ -183,6 +204,7 @@ class WatchSettings(Model):
     concurrency: Annotated[int, Field(ge=1, le=1000)] = 8
     bars: BarSettings = Field(default_factory=BarSettings)
     drift: DriftSettings = Field(default_factory=DriftSettings)
+    replies: _Replies = Field(default_factory=RepliesSettings)
     budget: BudgetSettings = Field(default_factory=BudgetSettings)
     schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
     slack: WatchSlackSettings | None = None

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
 from driftwatch.records.baselines import Baseline
 from driftwatch.records.calls import Identity, Provenance
 from driftwatch.records.counts import Tally
 from driftwatch.records.incidents import Cause
 from driftwatch.records.runs import Run
+from driftwatch.records.text import moment
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,19 @@ def config_changes(baseline: Baseline, run: Run) -> list[str]:
         f"{name} {baseline.versions.get(name, 'unset')} → {run.versions.get(name, 'unset')}"
         for name in _differing(baseline.versions, run.versions)
     ]
+
+
+def replies_change(role: str, onset_at: datetime) -> str:
+    return f"The {role}'s replies changed on {moment(onset_at)}."
+
+
+def with_changed_replies(
+    cause: Cause, evidence: str, onsets: Mapping[str, datetime]
+) -> tuple[Cause, str]:
+    """`onsets` says since when the replies of the `target` or the `judge` have been other."""
+    if cause is Cause.UNKNOWN and len(onsets) == 1:
+        cause = Cause(next(iter(onsets)))
+    return cause, " ".join([*(replies_change(*each) for each in onsets.items()), evidence])
 
 
 def new_models(seen: tuple[str, ...], identity: Identity) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from driftwatch.records.counts import Counts
 
 T = TypeVar("T")
+Fresh = TypeVar("Fresh")  # what the attempts showed: most decisions take their counts
 
 Plan = Mapping[str, int]  # how many attempts to make, by case id
 
@@ -19,7 +20,7 @@ class Finished(Generic[T]):
     result: T
 
 
-def advance(inquiry: Inquiry[T], fresh: Counts | None) -> Plan | Finished[T]:
+def advance(inquiry: Generator[Plan, Fresh, T], fresh: Fresh | None) -> Plan | Finished[T]:
     """One step. `fresh` holds the counts of the last plan, and is None at the start."""
     try:
         return next(inquiry) if fresh is None else inquiry.send(fresh)
@@ -33,7 +34,7 @@ def result_without_attempts(inquiry: Inquiry[T]) -> T | None:
     return step.result if isinstance(step, Finished) else None
 
 
-def answer(inquiry: Inquiry[T], attempt: Callable[[Plan], Counts]) -> T:
+def answer(inquiry: Generator[Plan, Fresh, T], attempt: Callable[[Plan], Fresh]) -> T:
     """Run a decision to its end, with `attempt` giving the counts that it asks for."""
     step = advance(inquiry, None)
     while not isinstance(step, Finished):

@@ -63,7 +63,7 @@ class BlindMonitor(Monitor):
         over = [f"{tier}/overdue"]
         if run.measured:
             over.append(f"{tier}/verdict")
-            if not any(each.tier is tier for each in tx.session.confirmations.pending(tx.watch)):
+            if not tx.is_in_doubt(tier):
                 over.append(f"{tier}/unconfirmed")
         reasons = {name: each for name, each in before.items() if not name.startswith(tuple(over))}
         if not run.measured:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from driftwatch.calibration.state import CALIBRATION
-from driftwatch.decide.cause import Clues, what_moved
+from driftwatch.decide.cause import Clues, what_moved, with_changed_replies
 from driftwatch.decide.changes import output_tokens
 from driftwatch.grading.grader import AnswerKey
 from driftwatch.measuring.paid_calls import PaidCalls
@@ -18,6 +18,7 @@ from driftwatch.records.incidents import Cause, FallenCase
 from driftwatch.records.messages import Fact, Sample
 from driftwatch.records.runs import Run
 from driftwatch.state.context import Context
+from driftwatch.state.replies import changes
 from driftwatch.store.session import Session
 
 MOST_SAMPLES = 10
@@ -58,6 +59,9 @@ async def explain(
     old_replies = await _judged_again(confirming, {i: before[i] for i in judged if i in before})
     clues = Clues(not judged, old_replies, tokens_before, output_tokens(run))
     cause, evidence = what_moved(context.watch.baseline, run, clues)
+    changed = await context.store.reading(lambda session: changes(session, run.watch))
+    onsets = {role: change.onset_at for role, change in changed.items()}
+    cause, evidence = with_changed_replies(cause, evidence, onsets)
     calibration = await context.store.reading(lambda s: s.memory.get(run.watch, CALIBRATION))
     if judged and calibration and calibration.due:
         evidence += " Recalibration is due."

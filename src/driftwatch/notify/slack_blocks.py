@@ -51,11 +51,12 @@ def payload(message: Message, mention: Sequence[str] = (), reply_text: bool = Tr
     drill = "DRILL, not a real incident: " if message.drill else ""
     title = f"{'🧪' if drill else _SIGNS[message.kind]} {drill}{_line(message.title, TITLE_LENGTH)}"
     called = " ".join(mention) if message.kind in _MENTIONING else ""
+    samples = (message.sample, *message.more_samples[:2]) if reply_text else ()
     groups = (
         [_section(_text(title, bold=True))],
         list(_facts(message)),
         list(_cases(message)),
-        list(_sample(message.sample)) if message.sample and reply_text else [],
+        *(list(_sample(each)) for each in samples if each),
         list(_next_step(message)),
     )
     blocks = [_block(group) for group in groups if group]

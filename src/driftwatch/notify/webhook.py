@@ -8,7 +8,7 @@ from driftwatch.notify.delivery import Delivery
 from driftwatch.notify.settings import WebhookSettings
 from driftwatch.notify.transport import Transport, address
 from driftwatch.records.digests import digest_of
-from driftwatch.records.messages import Message
+from driftwatch.records.messages import Message, Sample
 from driftwatch.records.text import printable
 
 SCHEMA_VERSION = 1
@@ -32,6 +32,7 @@ class WebhookNotifier:
 
 def document(message: Message, reply_text: bool = True) -> dict[str, Any]:
     incident, sample = message.incident, message.sample if reply_text else None
+    more = list(map(_sample, message.more_samples)) if reply_text else []
     at = _timestamp(message.at)
     # Only what no setting can change between two tries of one message.
     identity = [message.kind, message.watch, at, message.title, message.code, message.drill]
@@ -56,19 +57,23 @@ def document(message: Message, reply_text: bool = True) -> dict[str, Any]:
             "facts": [{"label": fact.label, "text": fact.text} for fact in message.facts],
             "cases": list(message.cases),
             "more_cases": message.more_cases,
-            "sample": sample
-            and {
-                "case_id": sample.case_id,
-                "before": _shorten(sample.before),
-                "after": _shorten(sample.after),
-                "reason": _shorten(sample.reason),
-                **({"turn": sample.turn} if sample.turn else {}),
-            },
+            "sample": sample and _sample(sample),
+            **({"more_samples": more} if more else {}),
             "command": message.command,
             "link": message.link,
         }
     )
     return body
+
+
+def _sample(sample: Sample) -> dict[str, Any]:
+    return {
+        "case_id": sample.case_id,
+        "before": _shorten(sample.before),
+        "after": _shorten(sample.after),
+        "reason": _shorten(sample.reason),
+        **({"turn": sample.turn} if sample.turn else {}),
+    }
 
 
 def _timestamp(moment: datetime) -> str:

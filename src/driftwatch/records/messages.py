@@ -57,3 +57,4 @@ class Message:
     incident: IncidentRef | None = None
     code: str | None = None  # which notice it is, such as `model_changed`
     drill: bool = False
+    more_samples: tuple[Sample, ...] = ()  # where the replies themselves are the news

@@ -1,0 +1,78 @@
+"""Whether the target's and the judge's replies have changed, and whether a change would be seen."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from driftwatch.records.codec import to_json
+from driftwatch.records.incidents import Finding, IncidentEvent
+from driftwatch.records.text import moment, plural
+from driftwatch.store.memory import Key
+from driftwatch.store.session import Session
+
+TARGET, JUDGE = ROLES = "target", "judge"
+
+# The kinds of the watch's events.
+CHANGED, RESTORED, ACCEPTED = "replies changed", "replies restored", "replies accepted"
+
+_WHY_NOT = {
+    "learning": "too few replies so far",
+    "too_short": "replies too short",
+    "too_varied": "replies too varied",
+    "live": "live data",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class ReplyStatus:
+    role: str
+    can_see: bool = False
+    cases: dict[str, int] = field(default_factory=dict)  # how many of each `Sight`, probes included
+    change: Finding | None = None  # until it is accepted, or the old replies return
+
+    @property
+    def in_words(self) -> str:
+        if self.change:
+            return f"changed since {moment(self.change.onset_at)}"
+        left_out = ", ".join(
+            f"{why} in {plural(self.cases[sight], 'case')}"
+            for sight, why in _WHY_NOT.items()
+            if sight in self.cases
+        )
+        if self.can_see:
+            compared = f"no change in {plural(self.cases['compared'], 'case')}"
+            return f"{compared}; left out: {left_out}" if left_out else compared
+        learning = self.cases.keys() <= {"learning"} and self.cases
+        remedy = "" if learning or self.role == JUDGE else "; see `replies.probes`"
+        return f"a change would not be seen: {left_out or 'too few cases'}{remedy}"
+
+
+STATUS: Key[ReplyStatus] = Key("reply_status", ReplyStatus)
+# When the last `model_changed` notice was sent, unless a change of replies was put down to it.
+NEW_NAME_AT: Key[datetime] = Key("new_name_at", datetime)
+
+
+def statuses(session: Session, watch: str) -> tuple[ReplyStatus, ...]:
+    """Of the roles whose replies are watched."""
+    return tuple(found for role in ROLES if (found := session.memory.get(watch, STATUS.of(role))))
+
+
+def changes(session: Session, watch: str) -> dict[str, Finding]:
+    """By role."""
+    return {each.role: each.change for each in statuses(session, watch) if each.change}
+
+
+def history(session: Session, watch: str, since: datetime) -> list[IncidentEvent]:
+    events = session.incidents.events_of_watch(watch, since)
+    return [event for event in events if event.kind in (CHANGED, RESTORED, ACCEPTED)]
+
+
+def replies_json(status: ReplyStatus) -> dict[str, Any]:
+    change = status.change
+    return {
+        "can_see": status.can_see,
+        "cases": status.cases,
+        "changed": change is not None,
+        "onset_at": change and to_json(change.onset_at),
+        "run_id": change and change.run_id,
+    }
