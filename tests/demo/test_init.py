@@ -13,6 +13,7 @@ from driftwatch.demo import scaffold
 from driftwatch.records.faults import UserError
 from tests.demo.projects import Example
 from tests.support.chat_server import ChatServer
+from tests.support.workbooks import write_workbook
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -65,6 +66,15 @@ def test_ones_own_cases_take_the_place_of_the_samples_with_no_other_edit(driftwa
     (tmp_path / "cases/shop.yaml").unlink()
     (tmp_path / "cases/mine.csv").write_text("id,input,expected\ncapital,Capital of France?,Paris")
     assert "valid; 1 case" in driftwatch("validate")
+
+
+def test_validate_warns_of_what_a_spreadsheet_holds_besides_cases(driftwatch, tmp_path):
+    driftwatch("init")
+    rows = [["ID", "Input", "Expected", "Remarks"], ["a", "x", "y", "ask legal"]]
+    write_workbook(tmp_path / "cases/mine.xlsx", Cases=rows, About=[["Our cases"]])
+    shown = driftwatch("validate")
+    assert "warning: cases/mine.xlsx[Cases]:1: kept as metadata" in shown
+    assert "warning: cases/mine.xlsx[About]: the sheet has no header" in shown
 
 
 def test_the_printed_commands_work_as_typed(driftwatch, monkeypatch, tmp_path):

@@ -26,6 +26,7 @@ class Call:
 
 def warnings(watch: Watch) -> Iterator[str]:
     """Raises UserError where the holdout's key is here and does not open it."""
+    yield from map(str, watch.case_warnings)
     if not watch.baseline:
         yield "there is no baseline, so no fall would page; run `driftwatch baseline record`"
     elif unbaselined := watch.unbaselined:
