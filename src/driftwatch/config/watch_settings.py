@@ -138,7 +138,7 @@ class RepliesSettings(Model):
 _Replies = Annotated[
     RepliesSettings,
     BeforeValidator(
-        lambda value: {"enabled": value} if isinstance(value, bool) else value,
+        lambda value: {"enabled": value} if isinstance(value, bool | str) else value,
         json_schema_input_type=RepliesSettings | bool,
     ),
 ]
