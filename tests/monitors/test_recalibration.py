@@ -1,11 +1,16 @@
 import asyncio
 import json
 import threading
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
 
 from driftwatch.calibration import labelling
+from driftwatch.monitors import recalibration
+from driftwatch.records.cases import Tier
+from driftwatch.records.faults import UserError
+from driftwatch.reports.status import status_json
 from driftwatch.web.metrics import exposition
 from tests.support import judges
 from tests.support.chat_server import ChatServer
@@ -193,3 +198,121 @@ async def test_bad_labels_file_is_told_once_and_stops_no_run(line):
     await line.advance(days=1)
     assert "a merge is unfinished" in notice(line, "labels_unreadable").cases[0]
     assert line.status().state == "at_baseline"
+
+
+def reasons(line):
+    return {each["code"]: each for each in status_json(line.status())["calibration"]["reasons"]}
+
+
+async def label(line, count, passed=True):
+    """Draw a sample, and label so many of the replies that wait, as the browser does."""
+    watch = line.watcher.watch
+    with line.store.write("bot") as session:
+        with suppress(UserError):  # all were drawn before
+            labelling.hold(session, watch, labelling.draw_sample(session, watch, 20, line.now))
+        for prompt in labelling.unlabelled(watch, labelling.load(session, watch), "first")[:count]:
+            labelling.record(session, watch, prompt.item, "correct", passed, "first", line.now)
+    await line.work()
+    await line.work()
+
+
+async def run(line):
+    line.now += timedelta(minutes=1)
+    await line.watcher.transact(lambda tx: tx.request_run(Tier.FULL))
+    await line.work()
+    await line.work()
+
+
+async def test_rollback_lowers_the_flag_and_the_new_model_raises_it_again(line):
+    for model, expected in (
+        ("stand-in-2", {"target_model"}),
+        (line.server.model, set()),
+        ("stand-in-2", {"target_model"}),
+    ):
+        line.server.model = model
+        await run(line)
+        assert due(line) == expected
+    assert line.notices().count("recalibration_due") <= 1
+
+
+async def test_undoing_a_change_of_judge_or_rubric_lowers_the_flag(line):
+    line.judge.model, line.judge.answer = "judge-2", judges.LENIENT
+    await run(line)
+    assert due(line) == {"judge_model", "disagrees"}
+    line.judge.model, line.judge.answer = "judge-1", judges.FAIR
+    await run(line)
+    assert not due(line)
+    line.judge.status = 500  # so that no recheck can clear it
+    for version, expected in (("2", {"judge_setup"}), ("1", set())):
+        rubric = json.dumps({**judges.RUBRIC, "version": version})
+        (line.folder.root / "rubric.json").write_text(rubric)
+        await line.load(work=False)
+        assert due(line) == expected
+
+
+async def test_small_suite_is_asked_only_for_the_labels_that_it_can_give(line):
+    line.server.model = "stand-in-2"
+    await run(line)
+    assert any("0 of 4 labelled" in str(each.facts) for each in line.messages("notice"))
+    await label(line, 3)
+    assert "(3 of 4 labelled)" in line.status().calibration.in_words
+    assert reasons(line)["target_model"]["labels"] == {"labelled": 3, "needed": 4}
+    await label(line, 1)
+    assert not due(line)
+
+
+async def test_few_labels_clear_nothing_where_the_judge_disagrees_with_them(line):
+    line.server.model = "stand-in-2"
+    await run(line)
+    await label(line, 3)
+    await label(line, 1, passed=False)
+    assert "judge agrees" in reasons(line)["target_model"]["needs"]
+
+
+async def test_replies_that_are_already_labelled_count_for_a_new_model(line):
+    await label(line, 4)
+    line.server.model = "stand-in-2"
+    await run(line)
+    assert not due(line)
+
+
+async def test_small_suite_with_no_labelled_fail_can_clear_a_new_judge_and_old_labels(line):
+    (line.folder.root / "labels" / "bot.jsonl").unlink()
+    line.judge.model = "judge-2"
+    line.now += timedelta(days=91)
+    await run(line)
+    assert [each["needs"] for each in reasons(line).values()] == ["0 of 4 labelled"] * 2
+    await label(line, 4)
+    assert not due(line)
+    assert not line.status().calibration.measured.trusted
+
+
+async def test_changed_replies_want_labels_from_after_the_change(line):
+    async def change(text):
+        line.server.answer = lambda prompt: text
+        await run(line)
+        watch = line.watcher.watch
+        return await line.watcher.transact(
+            lambda tx: recalibration.raise_for_replies(tx, watch, "target", line.now)
+        )
+
+    assert "0 of 4 labelled" in (await change("right, in other words")).text
+    await label(line, 4)
+    assert not due(line)
+    await change("right, put a third way")
+    assert due(line) == {"target_replies"}
+    await line.watcher.transact(
+        lambda tx: recalibration.lower_for_replies(tx, line.watcher.watch, "target")
+    )
+    assert not due(line)
+    assert "recalibration_due" not in line.notices()
+
+
+async def test_changed_judge_replies_are_cleared_by_a_recheck(line):
+    line.now += timedelta(minutes=1)
+    await line.watcher.transact(
+        lambda tx: recalibration.raise_for_replies(tx, line.watcher.watch, "judge", line.now)
+    )
+    assert due(line) == {"judge_replies"}
+    await line.work()
+    assert not due(line)

@@ -1,23 +1,27 @@
 """Choosing stored replies for people to label: a mix, since a judge errs most on the rare ones."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice, zip_longest
 from typing import TypeVar
 
 from driftwatch.calibration.questions import judged
+from driftwatch.calibration.state import CALIBRATION, TARGET_REPLIES, CalibrationState
 from driftwatch.config.watch import Watch
 from driftwatch.grading.subject import subject_of
 from driftwatch.records.attempts import Attempt, Outcome
 from driftwatch.records.calls import Reply
 from driftwatch.records.cases import Tier
+from driftwatch.records.counts import digests_of
+from driftwatch.records.runs import Run
 from driftwatch.store.session import Session
 from driftwatch.suites.labels import Item
 
 T = TypeVar("T")
 
 _RUNS_OF_A_TIER = 60
+_LATEST_RUNS = 3  # of a tier: those that show what the target replies now
 _MOST_ATTEMPTS = 20_000
 _KEPT_OF_A_CASE = 50  # of each verdict
 
@@ -38,7 +42,8 @@ def choose(
     """
     graded: dict[str, _Graded] = {}
     verdicts: dict[str | None, set[bool]] = {}
-    for each in _graded(session, watch, now):
+    runs = _runs(session, watch, session.memory.get(watch.name, CALIBRATION), _RUNS_OF_A_TIER)
+    for each in _graded(session, watch, runs, now):
         graded.setdefault(each.item.id, each)
         verdicts.setdefault(each.item.case_id, set()).add(bool(each.failed))
     fresh = [graded[i] for i in sorted(graded) if i not in known]
@@ -50,6 +55,21 @@ def choose(
     return sorted((each.item for each in islice(mixed, size)), key=lambda item: item.id)
 
 
+def latest_ids(
+    session: Session,
+    watch: Watch,
+    state: CalibrationState,
+    now: datetime,
+    unfinished: Run | None = None,
+) -> set[str]:
+    """The item ids of the latest replies that a sample could draw.
+
+    `unfinished` is a run of today's cases whose attempts are stored, but not yet its result.
+    """
+    runs = [*([unfinished] if unfinished else []), *_runs(session, watch, state, _LATEST_RUNS)]
+    return {each.item.id for each in _graded(session, watch, runs, now, unfinished)}
+
+
 def _in_turn(grouped: Iterable[tuple[T, Hashable]]) -> Iterator[T]:
     groups: dict[Hashable, list[T]] = {}
     for each, group in grouped:
@@ -57,23 +77,35 @@ def _in_turn(grouped: Iterable[tuple[T, Hashable]]) -> Iterator[T]:
     return (each for turn in zip_longest(*groups.values()) for each in turn if each is not None)
 
 
-def _graded(session: Session, watch: Watch, now: datetime) -> Iterator[_Graded]:
-    """Recent judged replies to tuned cases, from the model that serves now."""
+def _runs(session: Session, watch: Watch, state: CalibrationState | None, limit: int) -> list[Run]:
+    """Judged runs, newest first. While a change of replies needs labels, only those since it."""
+    since = state.replies_changed_at if state and TARGET_REPLIES in state.due else None
     runs = [
         run
         for tier in (Tier.FULL, Tier.SMOKE)
-        for run in session.runs.recent(watch.name, tier=tier, limit=_RUNS_OF_A_TIER)
+        for run in session.runs.recent(watch.name, tier=tier, since=since, limit=limit)
         if run.judge
     ]
-    runs.sort(key=lambda run: run.started_at, reverse=True)
+    return sorted(runs, key=lambda run: run.started_at, reverse=True)
+
+
+def _graded(
+    session: Session,
+    watch: Watch,
+    runs: Sequence[Run],
+    now: datetime,
+    unfinished: Run | None = None,
+) -> Iterator[_Graded]:
+    """The runs' judged replies to tuned cases, from the model that served the first of them."""
     kept: dict[tuple[str, frozenset[str]], set[str]] = {}
     read = 0
     for run in runs:
         # The store keeps no inputs, so a reply is of use only while its case is unchanged.
+        digests = watch.digests if run is unfinished else digests_of(session.runs.counts(run.id))
         unchanged = [
             case_id
-            for case_id, counts in session.runs.counts(run.id).items()
-            if (key := watch.keys.get(case_id)) and key.judged and key.digest == counts.digest
+            for case_id, digest in digests.items()
+            if (key := watch.keys.get(case_id)) and key.judged and key.digest == digest
         ]
         for attempt in session.attempts.of_run(run.id, unchanged):
             read += 1

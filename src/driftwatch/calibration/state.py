@@ -11,7 +11,26 @@ from driftwatch.store.memory import Key
 
 # Why recalibration can be due.
 JUDGE_MODEL, JUDGE_SETUP, TARGET_MODEL = "judge_model", "judge_setup", "target_model"
+JUDGE_REPLIES, TARGET_REPLIES = "judge_replies", "target_replies"  # changed under the same name
 AGE, DISAGREES = "age", "disagrees"
+
+JUDGE_CHANGES = (JUDGE_MODEL, JUDGE_SETUP, JUDGE_REPLIES)
+TARGET_CHANGES = (TARGET_MODEL, TARGET_REPLIES)
+
+
+@dataclass(frozen=True, slots=True)
+class LabelCount:
+    """How far people have got with the labels that one reason asks for."""
+
+    labelled: int
+    needed: int
+
+    @property
+    def is_enough(self) -> bool:
+        return self.labelled >= self.needed
+
+    def __str__(self) -> str:
+        return f"{self.labelled} of {self.needed} labelled"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +63,30 @@ class CalibrationState:
     retry_at: datetime | None = None
     problem: str | None = None  # why the last one could not
     held: int = 0  # labels that the store has and the file lacks
+    new_target_tiers: tuple[str, ...] = ()  # those whose runs `new_target` has served
+    new_judge: tuple[str, ...] = ()  # the models that raised `judge_model`
+    earlier_setup: str | None = None  # the judge's before `judge_setup` was raised
+    replies_changed_at: datetime | None = None  # the onset of `target_replies`
+    counts: Mapping[str, LabelCount] = field(default_factory=dict)  # by reason
+
+    def needs(self, code: str) -> str:
+        """What would clear one reason."""
+        count = self.counts.get(code)
+        if self.setup is None:
+            return "needs a new baseline"
+        if count and not count.is_enough:
+            return str(count)
+        return "needs a recheck in which the judge agrees with the labels"
+
+    @property
+    def reasons(self) -> list[str]:
+        """Each reason, with what would clear it."""
+        return [f"{why} ({self.needs(code)})" for code, why in self.due.items()]
 
     @property
     def caveat(self) -> str | None:
         """What to say beside a rate."""
-        return f"recalibration is due: {'; '.join(self.due.values())}" if self.due else None
+        return f"recalibration is due: {'; '.join(self.reasons)}" if self.due else None
 
     @property
     def in_words(self) -> str | None:
@@ -73,7 +111,15 @@ CALIBRATION: Key[CalibrationState] = Key("calibration", CalibrationState)
 def calibration_json(state: CalibrationState) -> dict[str, Any]:
     return {
         "recalibration_due": bool(state.due),
-        "reasons": [{"code": code, "message": text} for code, text in state.due.items()],
+        "reasons": [
+            {
+                "code": code,
+                "message": text,
+                "needs": state.needs(code),
+                "labels": to_json(state.counts.get(code)),
+            }
+            for code, text in state.due.items()
+        ],
         "measured": to_json(state.measured),
         "problem": state.problem,
         "labels_not_in_file": state.held,

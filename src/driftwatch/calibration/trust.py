@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import timedelta
 
-from driftwatch.calibration import flag, labelling, verdicts
+from driftwatch.calibration import flag, labelling, sampling, verdicts
 from driftwatch.calibration.report import report_of, trust_bars
 from driftwatch.calibration.state import CALIBRATION
 from driftwatch.calibration.verdicts import DAEMON, GATE, REPORT, Verdicts
@@ -92,12 +92,18 @@ def remarks(session: Session, context: Context, run: Run) -> list[Reason]:
         found = verdicts.latest(session, watch, (DAEMON, REPORT, GATE))
     stored = session.memory.get(watch.name, CALIBRATION) if watch.judge else None
     state = flag.configured(stored or flag.first(watch, labels, now), watch, labels, now)
-    state = flag.served(state, "target", run.target, now)
-    state = flag.served(state, "judge", run.judge, found.at if found else now)
+    state = flag.target_served(state, run.target, run.tier, now)
+    state = flag.judge_served(state, run.judge, found.at if found else now)
     if found and _are_of(found, run) and (report := report_of(watch, labels, found)).complete:
         state = flag.rechecked(state, watch, labels, found, report)
-    caveat = flag.aged(state, watch, now).caveat
-    return [Reason(DUE, caveat)] if caveat else []
+    else:
+        found = None
+    state = flag.aged(state, watch, now)
+    if watch.judge and state.due:
+        # With an empty store there are no verdicts, and the labels file is all that can be asked.
+        replies = sampling.latest_ids(session, watch, state, now, unfinished=run)
+        state = flag.counted(state, watch, labels, replies, found, now, labels_suffice=not found)
+    return [Reason(DUE, state.caveat)] if state.caveat else []
 
 
 def _are_of(found: Verdicts, run: Run) -> bool:

@@ -1,16 +1,18 @@
 """Raising the recalibration flag, and having the judge grade the stored labels again."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from driftwatch.alerting.notices import RECORD, forget_notice, send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
-from driftwatch.calibration import flag, labelling, verdicts
+from driftwatch.calibration import flag, labelling, sampling, verdicts
 from driftwatch.calibration.report import report_of
 from driftwatch.calibration.state import (
     AGE,
     CALIBRATION,
     DISAGREES,
+    JUDGE_CHANGES,
     JUDGE_MODEL,
     JUDGE_SETUP,
     TARGET_MODEL,
@@ -18,10 +20,8 @@ from driftwatch.calibration.state import (
 )
 from driftwatch.calibration.verdicts import DAEMON, REPORT, UNFINISHED, Verdicts
 from driftwatch.config.watch import Watch
-from driftwatch.decide.cause import new_models
 from driftwatch.measuring.sampler import LEASE
 from driftwatch.monitors.base import NO_VERDICT, Conclusion, Monitor, Reload, RunResult, outcome
-from driftwatch.records.calls import Identity
 from driftwatch.records.faults import UserError
 from driftwatch.records.incidents import Cause, Confirmation
 from driftwatch.records.messages import Fact
@@ -54,19 +54,22 @@ class RecalibrationMonitor(Monitor):
         if before is None or (reload.new_baseline and not watch.judge):
             before = flag.first(watch, labels, tx.now)
         after = flag.aged(flag.configured(before, watch, labels, tx.now), watch, tx.now)
-        _move(tx, watch, before, replace(after, retry_at=None))
+        _move(tx, watch, before, _counted(tx, watch, replace(after, retry_at=None)))
 
     def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
         watch, run = result.watch, result.run
         if before := tx.session.memory.get(watch.name, CALIBRATION):
-            after = flag.served(before, "target", run.target, tx.now)
-            _move(tx, watch, before, flag.served(after, "judge", run.judge, tx.now))
+            after = flag.target_served(before, run.target, run.tier, tx.now)
+            after = flag.judge_served(after, run.judge, tx.now)
+            _move(tx, watch, before, _counted(tx, watch, after))
 
     def on_tick(self, tx: WatchTransaction, watch: Watch, since: datetime) -> None:
         before = tx.session.memory.get(watch.name, CALIBRATION)
         if not (before and watch.judge):
             return
         after = flag.aged(before, watch, tx.now)
+        if after.due != before.due:
+            after = _counted(tx, watch, after)
         if found := before.measured:
             weekly = watch.settings.schedule.of("recheck")
             blamed = any(
@@ -118,20 +121,50 @@ class RecalibrationMonitor(Monitor):
             if not report.complete:
                 return _failed(tx, watch, report.problem.message if report.problem else "")
             verdicts.keep(tx.session, watch.name, DAEMON, found)
-            seen = before.seen.get("judge", ())
-            if seen and new_models(seen, found.judge or Identity()):
-                # The recheck met the new model before any run did.
-                before = replace(
-                    flag.served(before, "judge", found.judge, tx.now), stale_before=found.at
-                )
+            if (met := flag.judge_served(before, found.judge, tx.now)) != before:
+                before = replace(met, stale_before=found.at)  # it met the model before any run did
             after = flag.aged(flag.rechecked(before, watch, labels, found, report), watch, tx.now)
             held = len(labelling.held(tx.session, watch.name).labels)
             after = replace(after, failures=0, retry_at=None, problem=None, held=held)
+            after = _counted(tx, watch, after)
             _tell_of_recheck(tx, before, after)
             _move(tx, watch, before, after)
             return "trusted" if report.trusted else "not_trusted"
 
         return conclude
+
+
+def raise_for_replies(
+    tx: WatchTransaction, watch: Watch, role: str, onset: datetime
+) -> Fact | None:
+    """Raise the flag because the replies of the `target` or the `judge` changed.
+
+    It sends no notice. The fact that it gives is for the caller's own, and is None where the
+    watch has no judge or nothing needs doing.
+    """
+    state = tx.session.memory.get(watch.name, CALIBRATION)
+    if not (state and watch.judge):
+        return None
+    state = _counted(tx, watch, flag.replies_changed(state, role, onset, tx.now))
+    _move(tx, watch, state, state)
+    return Fact("Recalibration", f"due: {'; '.join(state.reasons)}") if state.due else None
+
+
+def lower_for_replies(tx: WatchTransaction, watch: Watch, role: str) -> None:
+    """The replies are again as they were before they changed."""
+    if watch.judge and (state := tx.session.memory.get(watch.name, CALIBRATION)):
+        _move(tx, watch, state, flag.replies_restored(state, role, tx.now))
+
+
+def _counted(tx: WatchTransaction, watch: Watch, state: CalibrationState) -> CalibrationState:
+    """The state with its labels counted again. It stays as it is if their file is unreadable."""
+    if watch.judge and state.due.keys() - {DISAGREES}:
+        with suppress(UserError):
+            labels = labelling.load(tx.session, watch)
+            replies = sampling.latest_ids(tx.session, watch, state, tx.now)
+            found = verdicts.latest(tx.session, watch, [DAEMON])
+            return flag.counted(state, watch, labels, replies, found, tx.now)
+    return state
 
 
 def _is_stale(state: CalibrationState) -> bool:
@@ -152,6 +185,10 @@ def _move(
     }
     if after.setup != before.setup and JUDGE_SETUP in after.due:
         new[JUDGE_SETUP] = after.due[JUDGE_SETUP]
+    for code in new.keys() & {TARGET_MODEL, JUDGE_MODEL}:
+        # A provider that alternates between two models raises and lowers the flag many times.
+        if not unannounced(tx, "recalibration_due", [new[code]]):
+            del new[code]
     if new:
         _tell_of_flag(tx, watch, before, after, new)
     owed = watch.judge and (_is_stale(after) or memory.get(watch.name, labelling.NEWS))
@@ -188,6 +225,7 @@ def _tell_of_flag(
             f"{'judged rates' if watch.judge else 'its verdicts'} may be off while this stands",
         ),
         Fact("To do", step),
+        Fact("To clear it", "; ".join(dict.fromkeys(map(after.needs, new)))),
     ]
     title = f"recalibration is due: {'; '.join(new.values())}"
     send_notice(tx, "recalibration_due", title, facts, command=command)
@@ -208,7 +246,7 @@ def _tell_of_recheck(
     found = after.measured
     if not (found and found.agreement) or (DISAGREES in after.due and DISAGREES not in before.due):
         return
-    changed = before.due.keys() & {JUDGE_MODEL, JUDGE_SETUP}
+    changed = before.due.keys() & JUDGE_CHANGES
     regraded = not before.measured or before.measured.at != found.at
     if before.due.keys() - after.due.keys() or (changed and regraded):
         state = after.caveat or "the recalibration flag is cleared"
