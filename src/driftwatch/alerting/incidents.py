@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import structlog
 
+from driftwatch.alerting import repairs
 from driftwatch.alerting.notices import send_notice
 from driftwatch.alerting.transaction import CASES_IN_A_MESSAGE, WatchTransaction
 from driftwatch.decide.incidents import is_silenced, message_due
@@ -52,6 +53,7 @@ def page(
             acknowledged_by=None,
             silenced_until=None,
         )
+        repairs.forget(tx, incident)
         _record(tx, incident, "updated", new_harm or finding.headline)
     else:
         incident = Incident(0, tx.watch, kind.name, tx.now, finding, evidence, subject)
@@ -78,6 +80,7 @@ def update(
 
 def resolve(tx: WatchTransaction, incident: Incident[object], resolution: str) -> None:
     incident = replace(incident, resolved_at=tx.now, resolution=resolution)
+    repairs.forget(tx, incident)
     _record(tx, incident, "resolved", resolution)
     if incident.told_at:
         lasted = span(tx.now - incident.opened_at)
