@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from driftwatch.decide.exact import SMALLEST_P, is_better, is_worse, p_worse, shortfall
+from driftwatch.decide.exact import SMALLEST_P, is_better, is_worse, p_higher, p_worse, shortfall
 
 
 def counts(most):
@@ -34,6 +34,33 @@ def enumerated(strata):
 @given(st.lists(st.tuples(counts(4), counts(3)), min_size=1, max_size=3))
 def test_agrees_with_enumeration(strata):
     assert p_worse(*arrays(strata)) == pytest.approx(float(enumerated(strata)), rel=1e-9)
+
+
+scores = st.lists(st.integers(-3, 9), max_size=3)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.tuples(scores, scores), max_size=3))
+def test_any_scores_agree_with_enumeration(cases):
+    sums = [map(sum, combinations(earlier + later, len(later))) for earlier, later in cases]
+    totals = np.array([sum(each) for each in product(*sums)])
+    observed = sum(sum(later) for _, later in cases)
+    assert p_higher(cases) == pytest.approx((totals >= observed).mean())
+
+
+def test_ranks_of_one_case_are_the_mann_whitney_test():
+    earlier, later = [1, 2, 3, 5, 6, 8, 9, 12], [4, 7, 10, 11, 13]
+    expected = stats.mannwhitneyu(later, earlier, alternative="greater", method="exact").pvalue
+    assert p_higher([(earlier, later)]) == pytest.approx(expected)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.tuples(counts(30), counts(12), st.integers(1, 10)), min_size=1, max_size=12))
+def test_weighted_failures_are_scores(cases):
+    scored = [[[w] * failed + [0] * (n - failed) for n, failed in sides] for *sides, w in cases]
+    weights = np.array([case[2] for case in cases], float)
+    found = p_worse(*arrays([case[:2] for case in cases]), weights)
+    assert found == pytest.approx(p_higher(scored), rel=1e-9)
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)

@@ -27,3 +27,10 @@ def test_a_tier_with_no_schedule_still_has_a_policy():
 
 def test_a_huge_budget_does_not_page_on_noise():
     assert Policy.for_daemon(0.02, 1e9, {Tier.FULL: 12}, Tier.FULL).after(1).chance <= 0.02
+
+
+def test_signals_that_may_page_share_a_tenth_of_the_budget():
+    settings = 0.02, 1, {Tier.SMOKE: 8760, Tier.FULL: 365}, Tier.FULL
+    whole = Policy.for_daemon(*settings).chance
+    assert Policy.for_daemon(*settings, paging_signals=4).chance == pytest.approx(0.9 * whole)
+    assert 4 * Policy.for_signal(*settings, paging_signals=4).chance == pytest.approx(0.1 * whole)

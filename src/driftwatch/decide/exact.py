@@ -1,15 +1,19 @@
-"""The exact stratified test (Birch's, the exact form of Cochran-Mantel-Haenszel).
+"""Exact stratified permutation tests. Each case is compared with itself.
 
-Each case is compared with itself. Were nothing changed, and attempts independent, the number of a
-case's failures that land after a split in time is hypergeometric, and the sum over cases is their
-convolution.
+Were nothing changed, and attempts independent, which of a case's attempts are the later ones would
+be a matter of chance. So the later attempts' scores have a known sum for each case, and the sum
+over cases is their convolution. With failures as the scores this is Birch's test, the exact form of
+Cochran-Mantel-Haenszel.
 
 Counts are arrays shaped (2, cases): the attempts with a verdict, then the failures among them.
 """
 
 import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,25 +25,44 @@ _NEGLIGIBLE = 1e-45
 _TRIMMED_FROM = 200  # terms
 
 
-def p_worse(before: Array, after: Array) -> float:
-    """The chance of at least this many failures after the split, were nothing changed."""
-    needed = 0
-    chances: Array | None = None
-    for earlier, failed_earlier, later, failed_later in zip(
-        *before.astype(int).tolist(), *after.astype(int).tolist(), strict=True
+class _Sum(NamedTuple):
+    """A whole-number sum, counted from the least that it could have been."""
+
+    observed: int
+    chances: Array
+
+
+def p_higher(cases: Iterable[tuple[Sequence[int], Sequence[int]]]) -> float:
+    """The chance that the later attempts would score at least this much, were nothing changed.
+
+    Each case gives the scores of its earlier attempts, then those of its later ones. A score may
+    depend on all of the case's attempts, as a rank does, but not on which of them are the later
+    ones. The work grows with the range of the scores, so use ranks, not raw measurements.
+    """
+    sums = []
+    for earlier, later in cases:
+        if len(earlier) and len(later):
+            pooled = sorted((*earlier, *later))
+            scores = tuple(int(score - pooled[0]) for score in pooled)
+            observed = int(sum(later) - pooled[0] * len(later))
+            sums.append(_Sum(observed, _sums_of_draws(scores, len(later))))
+    return _tail(_added(sums))
+
+
+def p_worse(before: Array, after: Array, weights: Array | None = None) -> float:
+    """`p_higher` from counts, where a failure scores its case's weight and a pass scores 0."""
+    by_weight = defaultdict(list)
+    for earlier, failed_earlier, later, failed_later, weight in zip(
+        *before.astype(int).tolist(),
+        *after.astype(int).tolist(),
+        [1] * before.shape[1] if weights is None else weights.astype(int).tolist(),
+        strict=True,
     ):
         attempts, failures = earlier + later, failed_earlier + failed_later
-        if not (earlier and later and 0 < failures < attempts):
-            continue
-        fewest, own = _hypergeometric(attempts, failures, later)
-        needed += failed_later - fewest
-        chances = own if chances is None else np.convolve(chances, own)
-        if len(chances) > _TRIMMED_FROM:
-            dropped, chances = _trimmed(chances)
-            needed -= dropped
-    if chances is None or needed <= 0:
-        return 1.0
-    return min(max(float(chances[needed:].sum()), SMALLEST_P), 1.0)
+        if earlier and later and 0 < failures < attempts:
+            fewest, chances = _hypergeometric(attempts, failures, later)
+            by_weight[weight].append(_Sum(failed_later - fewest, chances))
+    return _tail(_added(_times(_added(sums), weight) for weight, sums in by_weight.items()))
 
 
 def is_worse(before: Array, after: Array, level: float) -> bool:
@@ -105,6 +128,35 @@ def _hypergeometric(attempts: int, failures: int, drawn: int) -> tuple[int, Arra
     return fewest, chances / chances.sum()
 
 
-def _trimmed(chances: Array) -> tuple[int, Array]:
-    kept = np.flatnonzero(chances > _NEGLIGIBLE)
-    return int(kept[0]), chances[kept[0] : kept[-1] + 1]
+@lru_cache(maxsize=1024)
+def _sums_of_draws(scores: tuple[int, ...], drawn: int) -> Array:
+    """The chance of each sum, from 0 up, of `drawn` of these ascending scores."""
+    ways = np.zeros((drawn + 1, sum(scores[-drawn:]) + 1))  # by how many are drawn, and their sum
+    ways[0, 0] = 1
+    for score in scores:
+        ways[1:, score:] += ways[:-1, : ways.shape[1] - score].copy()
+    chances: Array = ways[drawn] / ways[drawn].sum()
+    return chances
+
+
+def _added(sums: Iterable[_Sum]) -> _Sum:
+    observed, chances = 0, None
+    for each in sums:
+        observed += each.observed
+        chances = each.chances if chances is None else np.convolve(chances, each.chances)
+        if len(chances) > _TRIMMED_FROM:
+            kept = np.flatnonzero(chances > _NEGLIGIBLE)
+            observed, chances = observed - int(kept[0]), chances[kept[0] : kept[-1] + 1]
+    return _Sum(observed, np.ones(1) if chances is None else chances)
+
+
+def _times(total: _Sum, weight: int) -> _Sum:
+    chances = np.zeros((len(total.chances) - 1) * weight + 1)
+    chances[::weight] = total.chances
+    return _Sum(total.observed * weight, chances)
+
+
+def _tail(total: _Sum) -> float:
+    if total.observed <= 0:
+        return 1.0
+    return min(max(float(total.chances[total.observed :].sum()), SMALLEST_P), 1.0)

@@ -16,6 +16,7 @@ _TIER_SHARES = {Tier.SMOKE: 0.4, Tier.FULL: 0.4, Tier.HOLDOUT: 0.2}
 # breaks outright. So the first runs after a baseline have a small part of the budget to themselves.
 _EARLY_RUNS = 16
 _EARLY_SHARE = 0.02
+_SIGNALS_SHARE = 0.1  # of the budget, on a watch where signals or changed replies may page
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,14 +32,31 @@ class Policy:
         false_pages_per_year: float,
         runs_per_year: Mapping[Tier, float],
         tier: Tier,
+        paging_signals: int = 0,
     ) -> "Policy":
-        """The tiers that run share the budget. One that runs only on request counts as daily."""
+        """The tiers that run share the budget. One that runs only on request counts as daily.
+
+        `paging_signals` is how many signals may page, with changed replies counted as one.
+        """
         running = {tier, *(each for each, runs in runs_per_year.items() if runs)}
         share = _TIER_SHARES[tier] / sum(_TIER_SHARES[each] for each in sorted(running))
-        pages = false_pages_per_year * share
+        pages = false_pages_per_year * share * (1 - _SIGNALS_SHARE if paging_signals else 1)
         chance = pages * (1 - _EARLY_SHARE) / (runs_per_year.get(tier) or 365)
         early = max(chance, pages * _EARLY_SHARE / _EARLY_RUNS)
         return cls(tolerance, min(chance, _LARGEST_CHANCE), min(early, _LARGEST_CHANCE))
+
+    @classmethod
+    def for_signal(
+        cls,
+        tolerance: float,
+        false_pages_per_year: float,
+        runs_per_year: Mapping[Tier, float],
+        tier: Tier,
+        paging_signals: int,
+    ) -> "Policy":
+        """For one of the signals that may page. They share what `for_daemon` leaves them."""
+        pages = false_pages_per_year * _SIGNALS_SHARE / paging_signals
+        return cls.for_daemon(tolerance, pages, runs_per_year, tier)
 
     @classmethod
     def for_gate(cls, tolerance: float) -> "Policy":
