@@ -85,7 +85,7 @@ def test_it_reads_the_watchs_own_tolerance(tmp_path):
 def test_it_says_how_often_critical_cases_will_page(tmp_path):
     suite = numbered_cases(4, "injection", smoke=4) + numbered_cases(4, start=4)
     folder = project(tmp_path, suite, bars={"critical": ["injection"]})
-    assert 1 < figures(folder)["critical_pages_per_year"] < 50
+    assert 0 < figures(folder)["critical_pages_per_year"] < 3
 
 
 def test_it_says_what_gap_the_holdout_can_show_without_its_key(tmp_path):
@@ -117,3 +117,13 @@ def test_with_no_schedule_there_is_nothing_to_simulate(tmp_path):
 @pytest.mark.parametrize("effort", ["0", "-1", "nan", "1e9"])
 def test_a_senseless_effort_is_refused(tmp_path, effort):
     assert simulated(project(tmp_path, numbered_cases(6)), effort=effort).exit_code == 2
+
+
+def test_a_store_that_cannot_be_read_leaves_the_baseline_to_go_by(tmp_path):
+    folder = project(tmp_path, numbered_cases(2))
+    with load_project(folder.path).open_store() as store:
+        file = store.file
+    file.write_text("not a database, " * 100)
+    broken, young = figures(folder)["notes"]
+    assert "could not be read" in broken
+    assert "not known yet" in young

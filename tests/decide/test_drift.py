@@ -5,14 +5,24 @@ import numpy as np
 import pytest
 from pydantic import TypeAdapter
 
-from driftwatch.decide.drift import confirm, screen
-from driftwatch.decide.falls import Backoff, Dismissal, Fall, Lead, ScopeKind, Suspicion
+from driftwatch.decide.comparison import Comparison
+from driftwatch.decide.drift import screen
+from driftwatch.decide.falls import Backoff, Dismissal, Fall, Lead, ScopeKind
 from driftwatch.decide.history import History
 from driftwatch.decide.policy import Policy
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import CaseCounts, Tally
 from tests.support.data import needs_data, recording
-from tests.support.histories import HOURLY, NIGHTLY, START, SimulatedWatch, cases, measured, runs_of
+from tests.support.histories import (
+    HOURLY,
+    NIGHTLY,
+    START,
+    SimulatedWatch,
+    cases,
+    erring,
+    measured,
+    runs_of,
+)
 
 SIX = cases(6)
 ONE_BROKEN = SIX | {"a2": 0}
@@ -21,6 +31,10 @@ EVERY_SECOND = Policy.for_daemon(0.02, 1, dict.fromkeys(Tier, 31_536_000), Tier.
 
 def scopes(fall):
     return [(scope.kind, scope.name) for scope in fall.scopes]
+
+
+def leads(history, backoff=None):
+    return screen(Comparison(history, NIGHTLY), backoff or Backoff())
 
 
 def test_an_unchanged_suite_buys_no_fresh_attempts():
@@ -40,7 +54,7 @@ def test_a_thin_baseline_buys_more_fresh_attempts_of_a_broken_case():
     thin, usual = (SimulatedWatch(SIX, Policy.for_gate(0.02), repeats) for repeats in (3, 10))
     assert isinstance(thin.run(ONE_BROKEN), Fall)
     assert isinstance(usual.run(ONE_BROKEN), Fall)
-    assert (thin.plans[0]["a2"], usual.plans[0]["a2"]) == (36, 9)
+    assert (thin.fresh_attempts("a2"), usual.fresh_attempts("a2")) == (9, 3)
 
 
 def test_runs_of_one_attempt_catch_a_broken_case():
@@ -58,10 +72,33 @@ def test_a_blip_that_is_over_buys_no_more_fresh_attempts():
 
 
 def test_fresh_attempts_that_err_give_no_verdict():
-    history = History.of(measured(SIX, 10), runs_of(measured(ONE_BROKEN)))
-    suspicion = screen(history, NIGHTLY)
-    erred = {case_id: CaseCounts("digest", "a", errors=9) for case_id in suspicion.case_ids}
-    assert confirm(history, suspicion, erred, NIGHTLY) == Dismissal("no_verdict")
+    watcher = SimulatedWatch(SIX)
+    assert watcher.run(ONE_BROKEN, dict.fromkeys(SIX, erring)) == Dismissal("no_verdict")
+    assert watcher.fresh_attempts("a2") == 9
+
+
+@pytest.mark.parametrize("fresh", [0.67, 1], ids=["a collapse", "a blip"])
+def test_a_clear_answer_costs_one_run_of_fresh_attempts(fresh):
+    watcher = SimulatedWatch(cases(40)).skip(cases(40), 30)
+    found = watcher.run(cases(40, 0.67), cases(40, fresh))
+    assert isinstance(found, Dismissal if fresh == 1 else Fall)
+    assert watcher.plans == [cases(40, 3)]
+
+
+def test_a_fall_of_steady_cases_pages_though_lucky_flaky_cases_hide_it_in_the_run():
+    steady, flaky = cases(28), {f"a{number}": 0.5 for number in range(28, 40)}
+    watcher = SimulatedWatch(steady | flaky, repeats=4).skip(steady | flaky, 30)
+    slipping = steady | cases(8, 0.7)
+    fall = watcher.run(slipping | flaky | {f"a{n}": 0.75 for n in range(28, 34)}, slipping | flaky)
+    assert fall.scopes[0].baseline.rate - fall.scopes[0].now.rate > 0.02
+
+
+def test_a_creep_too_slow_for_the_latest_runs_shows_against_the_first_ones():
+    watcher = SimulatedWatch(SIX, HOURLY, rng=np.random.default_rng(0))
+    watcher.skip(SIX, 64).skip(cases(6, 0.94), 150)
+    latest = History.of(watcher.baseline, watcher.runs[-128:])
+    assert all(lead.runs == 1 for lead in leads(latest))
+    assert any(isinstance(watcher.run(cases(6, 0.94)), Fall) for _ in range(5))
 
 
 def test_a_category_that_collapses_pages_while_the_overall_rate_rises():
@@ -94,13 +131,14 @@ def test_a_return_to_baseline_after_a_rise_is_no_fall():
 def test_a_broken_case_that_cannot_page_is_reported_and_then_left_alone(before, after):
     watcher = SimulatedWatch(before)
     assert watcher.run(after) == Dismissal("within_tolerance", ("a7",))
-    assert not any(isinstance(watcher.run(after), Fall) for _ in range(40))
-    assert len(watcher.plans) <= 2
+    assert not isinstance(watcher.run(after), Fall)
+    assert [watcher.run(after) for _ in range(40)] == [None] * 40
 
 
 def test_a_broken_case_counts_against_its_own_category():
     before = cases(100) | cases(5, 1, "b")
-    assert ("case", "b1") in scopes(SimulatedWatch(before).run(before | {"b1": 0}))
+    fall = SimulatedWatch(before).run(before | {"b1": 0})
+    assert [case.case_id for case in fall.cases] == ["b1"]
 
 
 def test_a_criterion_pages_though_its_cases_were_failing_already():
@@ -109,8 +147,9 @@ def test_a_criterion_pages_though_its_cases_were_failing_already():
         criteria = {"faithful": tally, "brief": Tally(0, repeats)}
         return {i: CaseCounts("digest", "a", 0, repeats, criteria=criteria) for i in SIX}
 
-    history = History.of(judged(10, True), runs_of(judged(3, False)))
-    fall = confirm(history, screen(history, NIGHTLY), judged(9, False), NIGHTLY)
+    watcher = SimulatedWatch(SIX).add(judged(3, False))
+    watcher.baseline = judged(10, True)
+    fall = watcher.decide(dict.fromkeys(SIX, lambda repeats: judged(repeats, False)["a0"])).found
     assert scopes(fall) == [("criterion", "faithful")]
     assert {case.case_id for case in fall.cases} == set(SIX)
 
@@ -133,27 +172,26 @@ def test_only_cases_that_fell_are_listed_and_the_worst_is_first():
 
 def test_counts_under_another_digest_are_no_evidence():
     edited = measured(ONE_BROKEN) | {"a2": CaseCounts("edited", "a", 0, 3)}
-    assert screen(History.of(measured(SIX, 10), runs_of(edited)), NIGHTLY) is None
+    assert not leads(History.of(measured(SIX, 10), runs_of(edited)))
     reverted = History.of(measured(SIX, 10), runs_of(edited, edited, edited, measured(SIX)))
-    assert screen(reverted, NIGHTLY) is None
+    assert not leads(reverted)
 
 
 def test_a_category_is_named_as_the_latest_run_names_it():
     renamed = {i: case._replace(category="new") for i, case in measured(ONE_BROKEN).items()}
-    history = History.of(measured(SIX, 10), runs_of(renamed))
-    fall = confirm(history, screen(history, NIGHTLY), measured(ONE_BROKEN, 9), NIGHTLY)
+    fall = SimulatedWatch(SIX).add(renamed).decide(ONE_BROKEN).found
     assert fall.cases[0].category == "new"
 
 
 def test_nothing_comparable_raises_no_suspicion():
-    assert screen(History.of({}, runs_of(measured(SIX))), NIGHTLY) is None
-    assert screen(History.of(measured(SIX), []), NIGHTLY) is None
+    assert not leads(History.of({}, runs_of(measured(SIX))))
+    assert not leads(History.of(measured(SIX), []))
 
 
 def test_errors_among_the_easy_cases_are_no_fall():
     chances = cases(10) | cases(10, 0, "b")
     erred = measured(chances) | {i: CaseCounts("digest", "a", errors=3) for i in cases(10)}
-    assert screen(History.of(measured(chances, 10), runs_of(erred)), NIGHTLY) is None
+    assert not leads(History.of(measured(chances, 10), runs_of(erred)))
 
 
 def test_a_known_fall_buys_nothing_more_until_it_spreads():
@@ -178,7 +216,7 @@ def test_a_fall_that_deepens_keeps_its_first_reference():
 
 def test_dismissals_of_old_onsets_back_off_further_and_a_long_calm_forgets_them():
     def suspicion(runs):
-        return Suspicion((Lead(ScopeKind.SUITE, "", runs),), ("a0",))
+        return [Lead(ScopeKind.SUITE, "", runs)]
 
     assert Backoff().after_dismissal(suspicion(8)) == Backoff()
     backoff, pauses = Backoff(), []
@@ -195,10 +233,10 @@ def test_dismissals_of_old_onsets_back_off_further_and_a_long_calm_forgets_them(
 
 def test_backing_off_skips_old_onsets_but_not_a_new_break():
     old = SimulatedWatch(SIX).skip(ONE_BROKEN, 40)
-    assert screen(old.history(), NIGHTLY) is not None
-    assert screen(old.history(), NIGHTLY, Backoff(64)) is None
+    assert leads(old.history())
+    assert not leads(old.history(), Backoff(64))
     new = old.skip(ONE_BROKEN | {"a0": 0}, 1).history()
-    assert "a0" in screen(new, NIGHTLY, Backoff(64)).case_ids
+    assert Lead(ScopeKind.CASE, "a0", 1) in leads(new, Backoff(64))
 
 
 def test_what_is_stored_comes_back_the_same():

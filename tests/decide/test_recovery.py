@@ -45,6 +45,11 @@ def test_a_good_run_that_fresh_attempts_contradict_resolves_nothing():
     watch = fallen(TEN, ONE_BROKEN)
     assert not resolves(watch, TEN, fresh=ONE_BROKEN)
     assert listed(watch.state.fall) == {"a2"}
+    assert set(watch.plans[0].values()) == {3}
+
+
+def test_a_fall_seen_in_runs_of_two_attempts_resolves_on_the_first_good_run():
+    assert resolves(fallen(TEN, ONE_BROKEN, 100, repeats=2), TEN)
 
 
 def test_a_partial_repair_shortens_the_list_and_neither_resolves_nor_pages():
@@ -59,9 +64,21 @@ def test_a_case_that_was_repaired_is_new_harm_when_it_breaks_again():
     assert listed(watch.run(ONE_BROKEN | {"a5": 0})) == {"a5"}
 
 
+def test_a_case_that_was_reported_as_slipping_pages_again_when_it_breaks():
+    slipping = cases(40, 0.67)
+    watch = fallen(cases(40), slipping, 30)
+    assert listed(watch.run(slipping | {"a5": 0})) == {"a5"}
+
+
 def test_cases_that_recover_do_not_cancel_out_as_many_that_fall():
     sixty = cases(60)
     first, second = (dict.fromkeys(ids, 0.67) for ids in (list(sixty)[:30], list(sixty)[30:]))
+    assert listed(fallen(sixty, sixty | first).run(sixty | second)) <= set(second)
+
+
+def test_cases_that_slip_are_not_excused_by_more_that_recover_in_the_same_run():
+    sixty = cases(60)
+    first, second = dict.fromkeys(list(sixty)[:40], 0.67), dict.fromkeys(list(sixty)[40:], 0.67)
     assert listed(fallen(sixty, sixty | first).run(sixty | second)) <= set(second)
 
 
@@ -144,6 +161,8 @@ def test_a_criterion_resolves_when_it_passes_again():
 
 def test_the_noisiest_suite_does_not_stay_open():
     coins = cases(10, 0.5)
+    delays = []
     for seed in range(10):
         watch = fallen(coins, cases(10, 0), 30, rng=np.random.default_rng(seed))
-        assert any(resolves(watch, coins) for _ in range(20))
+        delays.append(next(runs for runs in range(1, 64) if resolves(watch, coins)))
+    assert sorted(delays)[8] <= 10

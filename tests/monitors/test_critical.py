@@ -21,7 +21,7 @@ async def test_a_broken_critical_case_is_one_incident_and_not_also_drift(tmp_pat
         line.broken = {"q0"}
         await line.advance(hours=3)
         assert (line.states(), line.told()) == ([("critical", "open")], ["page"])
-        assert line.messages()[0].cases == ("q0 (injection, critical): 10/10 → 0/12",)
+        assert line.messages()[0].cases == ("q0 (injection, critical): 10/10 → 0/6",)
 
 
 async def test_it_resolves_after_two_clean_runs_and_no_sooner(tmp_path):
@@ -130,3 +130,17 @@ async def test_a_case_reported_as_mostly_passing_pages_again_when_it_always_fail
             "bot: 1 critical case failing: q0",
             "bot: a critical case got worse: q0",
         ]
+
+
+async def test_a_case_that_has_flaked_needs_more_failures_but_pages_when_it_breaks(
+    tmp_path,
+):
+    async with timeline(tmp_path, CASES, **WATCH) as line:
+        await line.approve()
+        for replies in (["wrong"], ["wrong", "right", "right", "wrong"]):
+            script(line, "q0", replies)
+            await line.advance(hours=1)
+        assert line.incidents() == []
+        script(line, "q0", repeat("wrong"))
+        await line.advance(hours=1)
+        assert line.states() == [("critical", "open")]

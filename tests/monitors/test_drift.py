@@ -1,10 +1,15 @@
 import random
+from dataclasses import asdict
 from datetime import timedelta
 
 import pytest
 
 from driftwatch.commands.incidents import silence
+from driftwatch.commands.simulate import outlook_of
+from driftwatch.monitors.drift import state_and_history
 from driftwatch.records.cases import Tier
+from driftwatch.reports.status import status_json
+from driftwatch.state import history
 from tests.support.projects import numbered_cases
 from tests.support.timeline import timeline
 
@@ -42,7 +47,7 @@ async def test_the_page_tells_what_fell_since_when_and_what_moved(tmp_path):
         assert facts["What moved"].startswith(
             "target. Served model changed: stand-in-1 → stand-in-2"
         )
-        assert sorted(page.cases) == [f"q{n} (default): 10/10 → 0/12" for n in (1, 2, 3)]
+        assert sorted(page.cases) == [f"q{n} (default): 10/10 → 0/6" for n in (1, 2, 3)]
         assert (page.sample.before, page.sample.after) == ("right", "wrong")
         assert page.command == "driftwatch incidents show 1"
         assert page.link == "https://watch.example.com/incidents/1"
@@ -67,7 +72,7 @@ async def test_extra_attempts_stay_out_of_the_rate(tmp_path):
         run = line.read(lambda s: s.runs.latest("bot", Tier.SMOKE))
         attempts = line.read(lambda s: list(s.attempts.of_run(run.id, ["q1"])))
         assert (run.score.tally, run.verdict) == ((15, 3), "fail")
-        assert [attempt.extra for attempt in attempts] == [False] * 3 + [True] * 9
+        assert [attempt.extra for attempt in attempts] == [False] * 3 + [True] * 3
 
 
 @pytest.mark.parametrize(("overall", "verdict"), [(0.5, "pass"), (1.0, "fail")])
@@ -311,3 +316,36 @@ async def test_switching_a_tier_off_is_told_and_closes_its_fall(tmp_path):
         await line.load()
         assert line.notices() == ["tier_stopped"]
         assert line.incidents()[0].resolution.startswith("closed unrepaired")
+
+
+async def test_status_says_what_one_run_can_see_and_when_the_noise_is_known(tmp_path):
+    def smoke():
+        return status_json(line.status())["tiers"]["smoke"]["sensitivity"]
+
+    async with timeline(tmp_path, CASES, schedule={"full": None}) as line:
+        await line.approve()
+        young = smoke()
+        assert (young["noise"], young["runs_to_learn_noise"]) == (None, 10)
+        await line.advance(hours=10)
+        assert smoke()["noise"]["lower"] < smoke()["noise"]["upper"]
+        assert smoke()["with_twice_the_cases"] < smoke()["smallest_fall"] < young["smallest_fall"]
+        (tier,) = outlook_of(line.watcher.watch, effort=0.01).tiers
+        assert (tier.history_runs, asdict(tier.sensitivity)) == (11, smoke())
+        line.broken = {"q0"}
+        await line.approve()
+        await line.advance(hours=1)
+        assert smoke()["noise"] is None
+
+
+async def test_a_long_history_keeps_its_first_runs_and_those_since_the_page(tmp_path, monkeypatch):
+    monkeypatch.setattr(history, "HISTORY_RUNS", 2)
+    monkeypatch.setattr(history, "REFERENCE_RUNS", 2)
+    async with timeline(tmp_path, CASES, schedule={"full": None}) as line:
+        await fallen(line, "q0")
+        await line.advance(hours=4)
+        with line.store.read() as session:
+            every = [run.run_id for run in session.runs.history("bot", Tier.SMOKE, 99)]
+            last = session.runs.latest("bot", Tier.SMOKE)
+            latest = history.runs_until(session, last)
+            _, held = state_and_history(session, line.watcher.watch, last, latest)
+        assert [every.index(each) for each in held.run_ids] == [0, 1, 4, 5, 7, 8]

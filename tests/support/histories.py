@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from driftwatch.decide.history import HISTORY_RUNS, History
+from driftwatch.decide.history import HISTORY_RUNS, REFERENCE_RUNS, History
 from driftwatch.decide.inquiry import answer
 from driftwatch.decide.policy import Policy
 from driftwatch.decide.tier import TierState, decide
@@ -47,7 +47,18 @@ class SimulatedWatch:
         self.runs, self.plans, self.state = [], [], TierState()
 
     def history(self):
-        return History.of(self.baseline, self.runs[-HISTORY_RUNS:])
+        reported = self.state.fall and int(self.state.fall.run_id.removeprefix("run"))
+        starts = (0, reported or 0)
+        held = [
+            run
+            for number, run in enumerate(self.runs)
+            if number >= len(self.runs) - HISTORY_RUNS
+            or any(0 <= number - start < REFERENCE_RUNS for start in starts)
+        ]
+        return History.of(self.baseline, held)
+
+    def fresh_attempts(self, case_id):
+        return sum(plan.get(case_id, 0) for plan in self.plans)
 
     def add(self, counts):
         self.runs = runs_of(*(run.cases for run in self.runs), counts)

@@ -1,5 +1,6 @@
 """`simulate`: what a watch can detect, and what it costs."""
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -33,7 +34,7 @@ def simulate(
     if not 0 < effort <= 100:
         raise typer.BadParameter("it must be over 0, and 100 at most", param_hint="--effort")
     loaded = load_watch(load_project(config), watch)
-    note(f"Simulating {loaded.name} from its baseline and schedule…")
+    note(f"Simulating {loaded.name} from its baseline, history and schedule…")
     outlook = outlook_of(loaded, effort)
     budget = loaded.settings.drift.false_pages_per_year
     if as_json:
@@ -42,7 +43,7 @@ def simulate(
     say(f"{loaded.name}, if nothing changes", bold=True)
     rows = [("false pages a year", f"{outlook.false_pages:,.2f}, of a budget of {budget:g}")]
     if outlook.critical_pages is not None:
-        pages = f"{outlook.critical_pages:,.1f}, outside the budget: steady cases fail now and then"
+        pages = f"{outlook.critical_pages:,.2f}, of a separate budget of {budget:g}"
         rows.append(("critical pages a year", pages))
     say_table([*rows, ("cost a month", _cost(outlook.cost))], "  ")
     for tier in outlook.tiers:
@@ -63,6 +64,9 @@ def _describe(outlook: "TierOutlook") -> None:
         f"  {pages:,.2f} false pages a year ({lower:,.2f} to {upper:,.2f}, from "
         f"{forecast.quiet_runs:,} runs); confirming adds {forecast.extra_calls:.0%} to the calls"
     )
+    if sees := outlook.sensitivity:
+        say(f"  From {plural(outlook.history_runs, 'run')} of its own: {sees.noise_in_words};")
+        say(f"  {sees.falls_in_words}")
 
     def delay(catch: "Catch") -> str:
         half, most = catch.delays.quantile(0.5), catch.delays.quantile(0.9)
@@ -119,6 +123,8 @@ def _tier_json(outlook: "TierOutlook") -> dict[str, Any]:
         "simulated_runs": forecast.quiet_runs,
         "false_pages_per_year": forecast.false_pages._asdict(),
         "extra_call_ratio": forecast.extra_calls,
+        "history_runs": outlook.history_runs,
+        "sensitivity": outlook.sensitivity and asdict(outlook.sensitivity),
         **current,
         "more_repeats": more_repeats,
         "more_cases": more_cases,

@@ -43,6 +43,8 @@ def _describe(status: "WatchStatus") -> None:
         )
         rows.append((tier.tier, f"{tier.in_words}{last}{coming}"))
         rows += [("", f"running, {tier.running}")] if tier.running else []
+        if sees := tier.sensitivity:
+            rows += [("", sees.falls_in_words), ("", sees.noise_in_words)]
     if gap := status.gap:
         rows.append(("gap", f"{gap.gap * 100:.1f} points, reference {gap.reference_gap * 100:.1f}"))
     if status.latest:

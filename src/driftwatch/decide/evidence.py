@@ -5,20 +5,24 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from driftwatch.decide.exact import Array, is_worse, moments, p_worse, shortfall
+from driftwatch.decide.comparison import Comparison
+from driftwatch.decide.exact import Array, moments, p_worse, shortfall
 from driftwatch.decide.falls import Fall, FallenCase, FallenScope, Reference, ScopeKind
 from driftwatch.decide.history import History, Scope, array_of, tallies_of
+from driftwatch.decide.significance import has_fallen, weights_of
 from driftwatch.records.counts import Tally
 
 _CASE_LEVEL = 0.02
+_FALSE_LISTINGS = 0.2  # as a share of the cases listed
 _CASES_OF_A_THIN_FALL = 3
 _BROKEN = 0.6  # a fall in one case's own rate
 _REST_LEVEL = 0.02
 _NEW_HARM_LEVEL = 0.001
 
 
-def describe(history: History, tested: History, fallen: Mapping[Scope, int], extra: Array) -> Fall:
-    """`fallen` gives how many runs back each scope was confirmed, in the history `tested`."""
+def describe(comparison: Comparison, fallen: Mapping[Scope, int], extra: Array) -> Fall:
+    """`fallen` gives how many runs back each scope was confirmed."""
+    history, tested = comparison.measured, comparison.history
     layout = history.layout
     columns = np.unique(np.concatenate([scope.columns for scope in fallen]))
     scopes = sorted(fallen, key=lambda scope: list(ScopeKind).index(scope.kind))
@@ -38,17 +42,22 @@ def describe(history: History, tested: History, fallen: Mapping[Scope, int], ext
         case = FallenCase(case_id, category, *tallies[3:])
         if (since := case.now.plus(case.fresh)).total and case.drop > 0:
             cases.append((p_worse(array_of([case.before]), array_of([since])), case))
-    worst = _worst(cases)
+    worst = _worst(cases, len(columns))
     reported = {case.case_id for case in worst} | {
         layout.columns[index].case_id
         for scope in scopes
         for index in fallen_columns(scope.columns, earlier, planned + extra)
     }
+
+    def shown(scope: Scope) -> FallenScope:
+        # Where luck hid the fall in the planned attempts' rate, the fresh ones are shown with them.
+        since = now if comparison.matters(scope, planned) else now + extra
+        return FallenScope(
+            scope.kind, scope.name, _sum(history.baseline, scope), _sum(since, scope)
+        )
+
     return Fall(
-        tuple(
-            FallenScope(scope.kind, scope.name, _sum(history.baseline, scope), _sum(now, scope))
-            for scope in scopes
-        ),
+        tuple(map(shown, scopes)),
         worst,
         history.run_ids[-runs],
         history.times[-runs],
@@ -64,7 +73,7 @@ def fallen_columns(columns: np.ndarray, before: Array, now: Array) -> np.ndarray
     failing_before, failing = (each[1] / np.maximum(each[0], 1) for each in (before, now))
     broken = (failing - failing_before)[columns] >= _BROKEN
     rest = columns[~broken]
-    if broken.any() and not is_worse(before[:, rest], now[:, rest], _REST_LEVEL):
+    if broken.any() and not has_fallen(before[:, rest], now[:, rest], _REST_LEVEL):
         return columns.compress(broken)
     return columns
 
@@ -81,7 +90,7 @@ def is_reported(fall: Fall, others: Iterable[Fall], tolerance: float) -> bool:
     level = _NEW_HARM_LEVEL / max(len(groups), 1)
     for (_, _, size), pairs in groups.items():
         believed, now = map(array_of, zip(*pairs, strict=True))
-        if shortfall(believed, now) * len(pairs) > tolerance * size and is_worse(
+        if shortfall(believed, now) * len(pairs) > tolerance * size and has_fallen(
             believed, now, level
         ):
             return False
@@ -96,15 +105,21 @@ def _p_value(history: History, scope: Scope, runs: int, extra: Array) -> float:
 def _onset(history: History, columns: np.ndarray, extra: Array) -> int:
     """How many runs back the sharpest split stands, of all splits and not only those screened."""
     after = (history.running[-1] - history.running[-2::-1] + extra)[:, :, columns]
-    excess, variance = moments((history.total + extra)[:, columns], after)
-    scores = excess.sum(axis=1) / np.sqrt(variance.sum(axis=1) + 1e-12)
-    return int(scores.argmax()) + 1
+    total = (history.total + extra)[:, columns]
+    excess, variance = moments(total, after)
+    weights = np.array([np.ones(len(columns)), weights_of(total)]).T
+    scores = excess @ weights / np.sqrt(variance @ weights**2 + 1e-12)
+    return int(scores.max(axis=1).argmax()) + 1
 
 
-def _worst(cases: list[tuple[float, FallenCase]]) -> tuple[FallenCase, ...]:
+def _worst(cases: list[tuple[float, FallenCase]], tested: int) -> tuple[FallenCase, ...]:
     """Those that fell beyond their own noise. Where a fall is spread too thin, the likeliest."""
-    plain = [case for p_value, case in cases if p_value < _CASE_LEVEL or case.drop == 1] or [
-        case for _, case in sorted(cases, key=lambda each: each[0])[:_CASES_OF_A_THIN_FALL]
+    cases = sorted(cases, key=lambda each: each[0])
+    # Where many of the tested cases fell, each needs less evidence (Benjamini-Hochberg).
+    many = [p for rank, (p, _) in enumerate(cases, 1) if p <= _FALSE_LISTINGS * rank / tested]
+    level = max([_CASE_LEVEL, *many])
+    plain = [case for p_value, case in cases if p_value <= level or case.drop == 1] or [
+        case for _, case in cases[:_CASES_OF_A_THIN_FALL]
     ]
     worst: dict[str, FallenCase] = {}
     for case in sorted(plain, key=lambda case: -case.drop):

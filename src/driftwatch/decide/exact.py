@@ -59,7 +59,7 @@ def p_worse(before: Array, after: Array, weights: Array | None = None) -> float:
         strict=True,
     ):
         attempts, failures = earlier + later, failed_earlier + failed_later
-        if earlier and later and 0 < failures < attempts:
+        if weight and earlier and later and 0 < failures < attempts:
             fewest, chances = _hypergeometric(attempts, failures, later)
             by_weight[weight].append(_Sum(failed_later - fewest, chances))
     return _tail(_added(_times(_added(sums), weight) for weight, sums in by_weight.items()))
@@ -84,10 +84,10 @@ def is_better(before: Array, after: Array, level: float) -> bool:
 def moments(total: Array, after: Array) -> tuple[Array, Array]:
     """Each case's failures after the split beyond those expected, and their variance.
 
-    `after` may hold several splits, shaped (splits, 2, cases).
+    Either may hold several splits, shaped (splits, 2, cases).
     """
-    attempts, later = total[0], after[..., 0, :]
-    share = total[1] / np.maximum(attempts, 1)
+    attempts, later = total[..., 0, :], after[..., 0, :]
+    share = total[..., 1, :] / np.maximum(attempts, 1)
     spread = share * (1 - share) / np.maximum(attempts - 1, 1)
     return after[..., 1, :] - later * share, later * (attempts - later) * spread
 

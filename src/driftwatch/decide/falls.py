@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
-from driftwatch.decide.policy import FRESH_ATTEMPTS
 from driftwatch.records.counts import Tally
 
 _NEARLY_BACK = 0.1  # how far a case may still be under its earlier pass rate
@@ -77,6 +76,9 @@ class Exclusion:
     case_ids: frozenset[str] | None  # None: every case
     since: datetime
     until: datetime  # a run that started at this time is kept
+
+    def covers(self, case_id: str, at: datetime) -> bool:
+        return self.since <= at < self.until and (self.case_ids is None or case_id in self.case_ids)
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,14 +161,6 @@ class Lead:
     runs: int
 
 
-@dataclass(frozen=True, slots=True)
-class Suspicion:
-    leads: tuple[Lead, ...]
-    case_ids: tuple[str, ...]  # to try afresh
-    attempts: int = FRESH_ATTEMPTS  # of each
-    known: Fall | None = None  # the open fall that this would spread or deepen
-
-
 class DismissalReason(StrEnum):
     NOT_REPRODUCED = "not_reproduced"  # the fresh attempts are no worse than before
     INCONCLUSIVE = "inconclusive"  # they are, but all the evidence is short of the budget's level
@@ -197,7 +191,7 @@ class Backoff:
             return Backoff()
         return Backoff(self.length, self.elapsed + 1)
 
-    def after_dismissal(self, suspicion: Suspicion) -> "Backoff":
-        if all(lead.runs <= _OLD_ONSET for lead in suspicion.leads):
+    def after_dismissal(self, leads: Collection[Lead]) -> "Backoff":
+        if all(lead.runs <= _OLD_ONSET for lead in leads):
             return self
         return Backoff(min(max(2 * self.length, 2), _LONGEST_BACKOFF))

@@ -6,14 +6,15 @@ taken from its attempts then and now together. Attempts are taken as independent
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from statistics import NormalDist, fmean, variance
 from typing import NamedTuple
 
 from driftwatch.decide.blind import too_many_errors
 from driftwatch.decide.inquiry import Inquiry
-from driftwatch.decide.policy import FRESH_ATTEMPTS, FRESH_LEVEL, Policy
+from driftwatch.decide.policy import FIRST_ATTEMPTS, FRESH_ATTEMPTS, FRESH_LEVEL, Policy
 from driftwatch.records.baselines import GapReference
 from driftwatch.records.counts import CaseCounts, Counts, RunCounts, Tally
 
@@ -21,6 +22,7 @@ GAP_RUNS = 4  # how many of each tier's latest runs are read
 FEWEST_HOLDOUT_CASES = 20  # a smaller holdout earns a warning
 
 _SCREENING_LEVELS = {1: 0.03, 2: 0.005, GAP_RUNS: 0.005}  # by the number of runs pooled
+_HOPE_LEVEL = 0.3  # what the first fresh attempts must reach, for the rest to be made
 _NARROWING_LEVEL = 0.005
 _CLEAR_MOVE = 2.5  # standard errors
 
@@ -104,7 +106,8 @@ def decide_gap(
     for batches in map(_batches, candidates):
         if not _looks_wider(batches, tuned_runs, holdout_runs, policy):
             continue
-        if not (fresh := (yield from _fresh_attempts(references, *latest))):
+        is_worth_more = partial(_may_have_widened, batches)
+        if not (fresh := (yield from _fresh_attempts(references, *latest, is_worth_more))):
             return GapDecision(narrowed, hidden_by_errors=True)
         if found := _confirmed(batches, *fresh, policy):
             if known:  # people are shown the whole widening, since the first reference
@@ -153,16 +156,37 @@ def _looks_wider(
 
 
 def _fresh_attempts(
-    references: Sequence[GapReference], tuned: Tallies, holdout: Tallies
+    references: Sequence[GapReference],
+    tuned: Tallies,
+    holdout: Tallies,
+    is_worth_more: Callable[[_Fresh], bool] = lambda _: True,
 ) -> Inquiry[_Fresh | None]:
-    """None where too many of them erred."""
-    compared, fresh = _Comparison(_batches(references), tuned, holdout).gap(), []
-    for case_ids in (compared.holdout, compared.tuned):
-        counts = yield dict.fromkeys(case_ids, FRESH_ATTEMPTS)
-        if too_many_errors(counts):
-            return None
-        fresh.append(_pooled([counts]))
-    return _Fresh(fresh[1], fresh[0], _joined(holdout, fresh[0]))
+    """None where too many of them erred. Only a plain "no" ends them after the first round.
+
+    Otherwise all are made, since they become the reference for the gap's next move.
+    """
+    compared = _Comparison(_batches(references), tuned, holdout).gap()
+    rounds: list[Counts] = []
+    for attempts in (FIRST_ATTEMPTS, FRESH_ATTEMPTS - FIRST_ATTEMPTS):
+        counts = yield dict.fromkeys((*compared.holdout, *compared.tuned), attempts)
+        rounds.append(counts)
+        both = []
+        for case_ids in (compared.tuned, compared.holdout):
+            own = [{i: each[i] for i in case_ids if i in each} for each in rounds]
+            if too_many_errors(own[-1]):
+                return None
+            both.append(_pooled(own))
+        fresh = _Fresh(both[0], both[1], _joined(holdout, both[1]))
+        if not is_worth_more(fresh):
+            break
+    return fresh
+
+
+def _may_have_widened(batches: Sequence[_Batch], fresh: _Fresh) -> bool:
+    return any(
+        _Comparison(group, fresh.tuned, fresh.holdout).has_widened(0, _HOPE_LEVEL)
+        for group, _ in _groups(batches)
+    )
 
 
 def _confirmed(

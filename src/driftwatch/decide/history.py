@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +16,9 @@ from driftwatch.decide.falls import Exclusion, Fall, Level, ScopeKind
 from driftwatch.records.counts import Counts, RunCounts, Tally
 
 HISTORY_RUNS = 128
+# A creep over weeks is in none of the differences among the latest runs. So a history also holds
+# this many of the first runs after the baseline, and as many from an open fall's last report on.
+REFERENCE_RUNS = 64
 
 _NOTHING = Tally()
 
@@ -87,15 +90,7 @@ class History:
     @classmethod
     def of(cls, baseline: Counts, runs: Sequence[RunCounts]) -> "History":
         """The last run's cases that the baseline holds under the same digest. Oldest run first."""
-        outcomes, criteria = [], []
-        for case_id, case in runs[-1].cases.items() if runs else ():
-            approved = baseline.get(case_id)
-            if approved and approved.digest == case.digest and approved.tally.total:
-                outcomes.append(Column(case_id, None, case.digest, case.category))
-                criteria += [
-                    Column(case_id, name, case.digest, case.category) for name in approved.criteria
-                ]
-        columns = outcomes + criteria
+        columns = columns_in(runs[-1].cases if runs else {}, baseline)
         return cls(
             Layout(columns),
             counts_of(baseline, columns),
@@ -130,8 +125,8 @@ class History:
     def without(self, exclusions: Iterable[Exclusion]) -> "History":
         history = self
         for each in exclusions:
-            if self.runs and each.until > self.times[0]:
-                runs = slice(*(bisect_left(self.times, at) for at in (each.since, each.until)))
+            runs = slice(*(bisect_left(self.times, at) for at in (each.since, each.until)))
+            if runs.start < runs.stop:
                 history = history._emptied(runs, self.layout.columns_of(each.case_ids))
         return history
 
@@ -149,6 +144,17 @@ class History:
             history = history._emptied(slice(bisect_right(self.times, at)), columns)
         return history
 
+    def without_changes_of(self, known: Fall | None) -> "History":
+        """Less each reported case's runs from the onset until it reached its reported level."""
+        by_time = defaultdict(set)
+        for each in known.reported if known else ():
+            by_time[each.at].add(each.case_id)
+        return self.without(
+            Exclusion(frozenset(case_ids), known.onset_at, at + timedelta.resolution)
+            for at, case_ids in by_time.items()
+            if known
+        )
+
     def levels(self, columns: Sequence[int], counts: Array) -> tuple[Level, ...]:
         """The counts of these columns, as of the last run. Columns with no verdict are left out."""
         return tuple(
@@ -161,6 +167,19 @@ class History:
         each_run = np.diff(self.running, axis=0, prepend=self.running[:1])
         each_run[1:][runs, :, columns] = 0
         return replace(self, running=each_run.cumsum(axis=0))
+
+
+def columns_in(cases: Counts, baseline: Counts) -> list[Column]:
+    """The outcomes, then the criteria, of the cases that the baseline holds under their digest."""
+    outcomes, criteria = [], []
+    for case_id, case in cases.items():
+        approved = baseline.get(case_id)
+        if approved and approved.digest == case.digest and approved.tally.total:
+            outcomes.append(Column(case_id, None, case.digest, case.category))
+            criteria += [
+                Column(case_id, name, case.digest, case.category) for name in approved.criteria
+            ]
+    return outcomes + criteria
 
 
 def members_of(columns: Sequence[Column]) -> dict[tuple[ScopeKind, str], NDArray[np.intp]]:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 
 from driftwatch.records.cases import Tier
 
-FRESH_ATTEMPTS = 9
+FIRST_ATTEMPTS = 3  # fresh ones of each case, after which a clear answer ends a confirmation
+FRESH_ATTEMPTS = 9  # the usual number in all
 FRESH_LEVEL = 0.05  # what the fresh attempts must reach alone
 RECOVERY_LEVEL = 0.001
 
+_ASSUMED_NOISE = 0.2  # a standard deviation, in log odds
 _GATE_CHANCE = 0.01
 _LARGEST_CHANCE = 0.02  # however rare the runs, or large the budget
 _TIER_SHARES = {Tier.SMOKE: 0.4, Tier.FULL: 0.4, Tier.HOLDOUT: 0.2}
@@ -24,6 +26,7 @@ class Policy:
     tolerance: float  # a smaller fall does not matter
     chance: float  # of a false page, that one run may take
     early_chance: float  # the same, for the first runs after a baseline
+    assumed_noise: float = _ASSUMED_NOISE  # shared by a run's attempts, until it has been learned
 
     @classmethod
     def for_daemon(
@@ -60,7 +63,7 @@ class Policy:
 
     @classmethod
     def for_gate(cls, tolerance: float) -> "Policy":
-        return cls(tolerance, _GATE_CHANCE, _GATE_CHANCE)
+        return cls(tolerance, _GATE_CHANCE, _GATE_CHANCE, assumed_noise=0)
 
     def after(self, runs: int) -> "Policy":
         """The policy in force when the history is this many runs long."""

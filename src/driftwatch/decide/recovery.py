@@ -6,8 +6,9 @@ from itertools import compress
 
 import numpy as np
 
+from driftwatch.decide.comparison import Comparison
 from driftwatch.decide.evidence import fallen_columns
-from driftwatch.decide.exact import Array, is_better, is_worse, shortfall
+from driftwatch.decide.exact import Array, shortfall
 from driftwatch.decide.falls import Fall, Level, Reference, ScopeKind
 from driftwatch.decide.history import (
     Column,
@@ -18,13 +19,16 @@ from driftwatch.decide.history import (
     onsets,
 )
 from driftwatch.decide.inquiry import Inquiry
-from driftwatch.decide.policy import FRESH_ATTEMPTS, RECOVERY_LEVEL, Policy
+from driftwatch.decide.noise import exposure_of
+from driftwatch.decide.policy import FIRST_ATTEMPTS, FRESH_ATTEMPTS, RECOVERY_LEVEL, Policy
+from driftwatch.decide.significance import has_fallen, has_risen
 
 _LATEST_LEVEL = 0.05
 _OLDER_LEVEL = 0.005
 _STILL_DOWN_LEVEL = 0.01
 _RISE_LEVEL = 0.001
 _CASE_LEVEL = 0.1
+_CLEARLY_DOWN_ERRORS = 2  # standard errors
 _BROKEN = 0.5  # a fall in one case's own rate
 # Each run is another chance of a lucky resolution, so an older incident asks for more.
 _YOUNG_RUNS = 12
@@ -45,7 +49,7 @@ def comparable(fall: Fall, digests: Mapping[str, str]) -> bool:
 
 def recovery(fall: Fall, history: History, policy: Policy) -> Inquiry[tuple[Level, ...]]:
     """The cases' levels now, where the whole fall is over. Otherwise nothing."""
-    layout, check = history.layout, _Recovery(fall, policy.tolerance)
+    layout, check = history.layout, _Recovery(fall, Comparison(history, policy))
     places = [layout.index.get(column[:3], -1) for column in check.columns]
     unedited = np.array(places) >= 0
     if not unedited.any():
@@ -54,7 +58,12 @@ def recovery(fall: Fall, history: History, policy: Policy) -> Inquiry[tuple[Leve
     if not check.looks_likely(running, unedited):
         return ()
     case_ids = [each.case_id for each in compress(check.columns, unedited)]
-    fresh = counts_of((yield dict.fromkeys(case_ids, FRESH_ATTEMPTS)), layout.columns)
+    fresh = counts_of((yield dict.fromkeys(case_ids, FIRST_ATTEMPTS)), layout.columns)
+    if check.is_still_down(fresh[:, places] * unedited):
+        return ()
+    # A recovery takes all its attempts, since they become the level that a new fall is seen from.
+    rest = dict.fromkeys(case_ids, FRESH_ATTEMPTS - FIRST_ATTEMPTS)
+    fresh += counts_of((yield rest), layout.columns)
     # An error never clears a failure: a case with no verdict stays where it fell.
     extra = np.where(fresh[0, places] > 0, fresh[:, places], check.fallen) * unedited
     if not check.is_confirmed(running, extra):
@@ -77,7 +86,7 @@ def improvement(fall: Fall, history: History) -> Inquiry[tuple[Level, ...]]:
     case_ids = {
         layout.columns[index].case_id
         for part, level in parts
-        if len(part) and is_better(before[:, part], latest[:, part], level)
+        if len(part) and has_risen(before[:, part], latest[:, part], level)
         for index in part
         if latest[0, index]
     }
@@ -85,14 +94,14 @@ def improvement(fall: Fall, history: History) -> Inquiry[tuple[Level, ...]]:
         return ()
     fresh = counts_of((yield dict.fromkeys(sorted(case_ids), FRESH_ATTEMPTS)), layout.columns)
     columns = layout.columns_of(case_ids)
-    confirmed = is_better(before[:, columns], fresh[:, columns], RECOVERY_LEVEL)
+    confirmed = has_risen(before[:, columns], fresh[:, columns], RECOVERY_LEVEL)
     return history.levels(columns, fresh) if confirmed else ()
 
 
 class _Recovery:
     """A fall's frozen reference as arrays. `running` is of the runs after the fall's last."""
 
-    def __init__(self, fall: Fall, tolerance: float) -> None:
+    def __init__(self, fall: Fall, comparison: Comparison) -> None:
         reference = fall.reference
         self.columns = [
             Column(each.case_id, each.criterion, each.digest, each.category) for each in reference
@@ -107,7 +116,7 @@ class _Recovery:
         self._whole = fallen_columns(outcomes, self._before, self.fallen)
         listed = {case.case_id for case in fall.cases if case.drop >= _BROKEN}
         self._broken = np.array([each.case_id in listed for each in reference])
-        self._tolerance = tolerance
+        self._comparison, self._tolerance = comparison, comparison.policy.tolerance
         self._category_sizes = np.array([each.category_size for each in reference])
 
     def looks_likely(self, running: Array, unedited: np.ndarray) -> bool:
@@ -125,6 +134,9 @@ class _Recovery:
             if self._is_back(recent, slack) and self._has_improved(running, runs, recent, level):
                 return True
         return False
+
+    def is_still_down(self, fresh: Array) -> bool:
+        return not self._is_back(fresh, _CLEARLY_DOWN_ERRORS * self._error(fresh))
 
     def is_confirmed(self, running: Array, fresh: Array) -> bool:
         if len(running) < 2 or not fresh[0].any() or not self._is_back(fresh, self._error(fresh)):
@@ -144,16 +156,25 @@ class _Recovery:
         level = _STILL_DOWN_LEVEL / len(self._parts)
         return not any(
             self._excess(part, recent) > 0
-            and is_worse(self._before[:, part], recent[:, part], level)
+            and has_fallen(self._before[:, part], recent[:, part], level)
             for part in self._parts
         )
 
     def _has_improved(self, running: Array, runs: int, recent: Array, level: float) -> bool:
         incident = self.fallen + running[-1 - runs] - running[0]
-        if is_better(incident[:, self._whole], recent[:, self._whole], level):
+
+        def adjust(p_value: float, log_odds: float) -> float:
+            if level > RECOVERY_LEVEL:  # it only screens
+                return p_value
+            attempts = np.append(self.fallen[0].sum(), np.diff(running[:, 0].sum(axis=1)))
+            attempts[-1] += recent[0].sum() - attempts[-runs:].sum()  # the fresh ones
+            exposure = exposure_of(attempts[:-runs]) + exposure_of(attempts[-runs:])
+            return self._comparison.noise.adjusted(p_value, log_odds, exposure)
+
+        if has_risen(incident[:, self._whole], recent[:, self._whole], level, adjust):
             return True
         if len(self._parts) > 1 and any(
-            is_better(incident[:, part], recent[:, part], level / 10 / len(self._parts))
+            has_risen(incident[:, part], recent[:, part], level / 10 / len(self._parts), adjust)
             for part in self._parts
         ):
             return True
@@ -183,4 +204,4 @@ def _owed(reference: Sequence[Reference]) -> Array:
     """What to get back to. Runs before the onset sharpen the baseline, but a rise is not owed."""
     baseline = array_of(each.baseline for each in reference)
     before = array_of(each.before for each in reference)
-    return baseline if is_better(baseline, before - baseline, _RISE_LEVEL) else before
+    return baseline if has_risen(baseline, before - baseline, _RISE_LEVEL) else before

@@ -7,7 +7,9 @@ again with the attempts that were already made.
 
 from dataclasses import dataclass, field, replace
 
-from driftwatch.decide.drift import confirm, screen
+from driftwatch.decide.comparison import Comparison
+from driftwatch.decide.confirmation import confirm
+from driftwatch.decide.drift import screen
 from driftwatch.decide.falls import Backoff, Dismissal, DismissalReason, Exclusion, Fall, Level
 from driftwatch.decide.history import History
 from driftwatch.decide.inquiry import Inquiry
@@ -57,11 +59,10 @@ def decide(state: TierState, history: History, policy: Policy) -> Inquiry[Decisi
         else:
             decision = replace(decision, improved=(yield from improvement(fall, measured)))
     now = state.after(decision)
-    history = history.without(now.exclusions)
-    if not (suspicion := screen(history, policy, state.backoff, now.fall)):
+    comparison = Comparison(history.without(now.exclusions), policy, now.fall)
+    if not (leads := screen(comparison, state.backoff)):
         return decision
-    fresh = yield dict.fromkeys(suspicion.case_ids, suspicion.attempts)
-    decision = replace(decision, found=confirm(history, suspicion, fresh, policy))
+    decision = replace(decision, found=(yield from confirm(comparison, leads)))
     if isinstance(decision.found, Dismissal) and not decision.hidden_by_errors:
-        return replace(decision, backoff=decision.backoff.after_dismissal(suspicion))
+        return replace(decision, backoff=decision.backoff.after_dismissal(leads))
     return decision

@@ -10,6 +10,7 @@ from driftwatch.alerting.notices import send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.config.watch import Watch
 from driftwatch.decide import reproduce
+from driftwatch.decide.critical import EVERY_ATTEMPT, CriticalPolicy
 from driftwatch.decide.falls import Exclusion
 from driftwatch.decide.incidents import CLEAN_RUNS_TO_RESOLVE
 from driftwatch.decide.reproduce import Retest, Retested
@@ -21,7 +22,7 @@ from driftwatch.records.incidents import FallenCase, Finding, Incident, Incident
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Run
 from driftwatch.records.text import moment, plural, some
-from driftwatch.state.history import exclude
+from driftwatch.state.history import exclude, exclusions, runs_until
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
 
@@ -37,7 +38,6 @@ CRITICAL = IncidentKind("critical", dict[str, Failing])
 
 # The critical cases that have paged since the last baseline.
 _PAGED: Key[frozenset[str]] = Key("critical_paged", frozenset[str])
-_EVERY_ATTEMPT = reproduce.FIRST_ROUND + reproduce.SECOND_ROUND
 
 
 class CriticalMonitor(Monitor):
@@ -87,7 +87,8 @@ class CriticalMonitor(Monitor):
             if why and new:
                 words = proof if reproduced else "errors hid the retries, so the failure stands"
                 report(tx, run, new, run.started_at, Fact("Confirmed", words), why)
-            rare = {i: each for i, each in flaky.items() if each.needed < _EVERY_ATTEMPT}
+            known = failing_cases(tx.session, watch.name)
+            rare = {i: each for i, each in flaky.items() if i not in known}
             if names := unannounced(tx, "critical_flaky", rare):
                 lines = map(str, _fallen_cases(watch, counts, {i: rare[i] for i in names}))
                 title = "a critical case failed, but too rarely to page"
@@ -109,6 +110,22 @@ class CriticalMonitor(Monitor):
             }
             why = "the failing cases were removed, or are no longer critical"
             _keep_only(tx, incident, watched, tx.now, f"{incidents.UNREPAIRED}: {why}")
+
+
+def critical_runs_per_year(watch: Watch) -> dict[str, float]:
+    """How often each critical case is run, over all tiers."""
+    tiers = [(watch.keys_of(tier), when.runs_per_year) for tier, when in watch.schedules.items()]
+    return {
+        case_id: sum(runs for keys, runs in tiers if case_id in keys)
+        for case_id, key in watch.keys.items()
+        if key.case.category in watch.bars.critical
+    }
+
+
+def critical_policy(watch: Watch) -> CriticalPolicy:
+    runs, settings = critical_runs_per_year(watch), watch.settings
+    budget = settings.drift.false_pages_per_year
+    return CriticalPolicy(budget, max(len(runs), 1), sum(runs.values()), settings.repeats)
 
 
 def failing_cases(session: Session, watch: str) -> Mapping[str, Failing]:
@@ -161,15 +178,26 @@ def _failures_needed(session: Session, watch: Watch, run: Run, counts: Counts) -
     known = failing_cases(session, watch.name)
     paged = session.memory.get(watch.name, _PAGED) or frozenset()
     listed = _listed_as_failing(session, run)
+    policy, earlier = critical_policy(watch), runs_until(session, run)[:-1]
+    left_out = exclusions(session, watch.name)
     needed = {}
     for case_id in failed:
         if case_id in known:
             # It was reported as mostly passing, so failing every attempt is new harm.
             told = known[case_id].tally
             if told.passed >= told.failed and not counts[case_id].passed:
-                needed[case_id] = _EVERY_ATTEMPT
+                needed[case_id] = EVERY_ATTEMPT
         elif case_id not in listed:
-            needed[case_id] = reproduce.CRITICAL_AGAIN if case_id in paged else reproduce.CRITICAL
+            record = (
+                case.tally
+                for each in earlier
+                if (case := each.cases.get(case_id))
+                and case.digest == counts[case_id].digest
+                and not any(one.covers(case_id, each.at) for one in left_out)
+            )
+            approved = watch.baselined[case_id].tally if case_id in watch.baselined else Tally()
+            tally = reduce(Tally.plus, record, approved)
+            needed[case_id] = policy.failures_needed(tally, len(earlier), case_id in paged)
     return needed
 
 

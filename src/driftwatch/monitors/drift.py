@@ -7,12 +7,14 @@ from driftwatch.alerting import incidents
 from driftwatch.alerting.notices import send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.config.watch import Watch
+from driftwatch.decide.comparison import Comparison
 from driftwatch.decide.evidence import is_reported
 from driftwatch.decide.falls import Backoff, Dismissal, Exclusion, Fall, ScopeKind
 from driftwatch.decide.gate import fall_in_words
 from driftwatch.decide.history import History
-from driftwatch.decide.inquiry import Inquiry, result_without_attempts
+from driftwatch.decide.inquiry import result_without_attempts
 from driftwatch.decide.recovery import comparable
+from driftwatch.decide.sensitivity import sensitivity
 from driftwatch.decide.tier import Decision, TierState, decide
 from driftwatch.monitors import critical
 from driftwatch.monitors.base import Conclusion, Confirming, Monitor, Reload, RunResult, outcome
@@ -25,7 +27,13 @@ from driftwatch.records.runs import Purpose, Reason, Run, RunState, Verdict
 from driftwatch.records.text import moment, percent, plural, some
 from driftwatch.state.baselines import pin_first_replies
 from driftwatch.state.context import daemon_policy
-from driftwatch.state.history import exclude, exclusions, runs_until
+from driftwatch.state.history import (
+    exclude,
+    exclusions,
+    runs_until,
+    with_reference_runs,
+)
+from driftwatch.state.sensitivity import SENSITIVITY
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
 
@@ -53,15 +61,20 @@ class DriftMonitor(Monitor):
         pin_first_replies(tx.session, run, run.baseline_digest or "", result.counts)
         if run.tier in open_falls(tx.session, watch.name):
             _mark(tx, run, "the fall has not been seen to recover")
-        if decision := result_without_attempts(_inquiry(tx.session, watch, run, result.history)):
+        state, history = state_and_history(tx.session, watch, run, result.history)
+        policy = daemon_policy(watch, run.tier)
+        comparison = Comparison(history.without(state.exclusions), policy, state.fall)
+        estimate = sensitivity(comparison, watch.settings.repeats)
+        tx.session.memory.put(watch.name, SENSITIVITY.of(run.tier), estimate)
+        if decision := result_without_attempts(decide(state, history, policy)):
             tx.session.memory.put(watch.name, _BACKOFF.of(run.tier), decision.backoff)
         else:
             tx.plan_confirmation(self.name, run)
 
     async def confirm(self, confirming: Confirming) -> Conclusion | None:
         watch, run, store = confirming.context.watch, confirming.run, confirming.context.store
-        inquiry = await store.reading(lambda s: _inquiry(s, watch, run, runs_until(s, run)))
-        decision = await confirming.sampler.answer(inquiry)
+        known = await store.reading(lambda s: state_and_history(s, watch, run, runs_until(s, run)))
+        decision = await confirming.sampler.answer(decide(*known, daemon_policy(watch, run.tier)))
         if decision.hidden_by_errors:
             failed = {case.category for case in confirming.counts.values() if case.failed}
             only_critical = failed and failed <= watch.bars.critical
@@ -86,6 +99,7 @@ class DriftMonitor(Monitor):
         watch = reload.watch
         if reload.new_baseline:
             tx.session.memory.forget_all(watch.name, _BACKOFF.name)
+            tx.session.memory.forget_all(watch.name, SENSITIVITY.name)
         if not (incident := incidents.find(tx, DRIFT)):
             return
         falls = incident.evidence.falls
@@ -123,7 +137,10 @@ def open_falls(session: Session, watch: str) -> Mapping[Tier, Fall]:
     return incident.evidence.falls if incident else {}
 
 
-def _inquiry(session: Session, watch: Watch, run: Run, runs: list[RunCounts]) -> Inquiry[Decision]:
+def state_and_history(
+    session: Session, watch: Watch, run: Run, latest: list[RunCounts]
+) -> tuple[TierState, History]:
+    """What the decision on a run starts from."""
     state = TierState(
         open_falls(session, watch.name).get(run.tier),
         session.memory.get(watch.name, _BACKOFF.of(run.tier)) or Backoff(),
@@ -131,7 +148,7 @@ def _inquiry(session: Session, watch: Watch, run: Run, runs: list[RunCounts]) ->
     )
     theirs = critical.failing_cases(session, watch.name)
     baseline = {i: case for i, case in watch.baselined.items() if i not in theirs}
-    return decide(state, History.of(baseline, runs), daemon_policy(watch, run.tier))
+    return state, History.of(baseline, with_reference_runs(session, run, latest, state.fall))
 
 
 def _apply_improvement(tx: WatchTransaction, run: Run, decision: Decision) -> None:

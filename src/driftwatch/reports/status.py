@@ -15,10 +15,12 @@ from driftwatch.records.codec import to_json
 from driftwatch.records.counts import Tally
 from driftwatch.records.incidents import Incident
 from driftwatch.records.runs import Purpose, Run, RunProgress, RunState
+from driftwatch.records.sensitivity import Sensitivity
 from driftwatch.records.text import percent
 from driftwatch.reports.json import incident_json, run_json
 from driftwatch.state.gap import GAP, GapNow
 from driftwatch.state.profile import PROFILE, RELOAD_PROBLEM, Profile, TierProfile
+from driftwatch.state.sensitivity import SENSITIVITY
 from driftwatch.store.outbox import Backlog
 from driftwatch.store.session import Session
 
@@ -64,6 +66,7 @@ class TierStatus:
     overdue: bool
     running: RunProgress | None  # of the run under way
     recalibration_due: bool = False  # and a judge had a part in its rate
+    sensitivity: Sensitivity | None = None
 
     @property
     def in_words(self) -> str:
@@ -140,7 +143,10 @@ def status_of(session: Session, watch: str, now: datetime) -> WatchStatus:
         baseline = gap.holdout_reference if gap and tier is Tier.HOLDOUT else own.baseline
         running = session.runs.progress(under_way[tier]) if tier in under_way else None
         doubted = bool(calibration and calibration.due and last and last.judge)
-        tiers.append(TierStatus(tier, own, baseline, last, next_at, overdue, running, doubted))
+        sees = memory.get(watch, SENSITIVITY.of(tier))
+        tiers.append(
+            TierStatus(tier, own, baseline, last, next_at, overdue, running, doubted, sees)
+        )
     return WatchStatus(
         watch,
         profile,
@@ -170,6 +176,7 @@ def status_json(status: WatchStatus) -> dict[str, Any]:
                 "next_run_at": to_json(each.next_at),
                 "overdue": each.overdue,
                 "running": to_json(each.running),
+                "sensitivity": to_json(each.sensitivity),
                 "last_run": each.last and run_json(each.last),
             }
             for each in status.tiers

@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from driftwatch.decide.falls import Exclusion
-from driftwatch.decide.history import HISTORY_RUNS
+from driftwatch.decide.falls import Exclusion, Fall
+from driftwatch.decide.history import HISTORY_RUNS, REFERENCE_RUNS
 from driftwatch.records.counts import RunCounts
 from driftwatch.records.runs import Run
 from driftwatch.store.memory import Key
@@ -27,6 +27,30 @@ def runs_until(session: Session, run: Run) -> list[RunCounts]:
         until_run=run.id,
         keep="answered",
     )
+
+
+def with_reference_runs(
+    session: Session, run: Run, latest: list[RunCounts], fall: Fall | None
+) -> list[RunCounts]:
+    """The latest runs, after the first ones under the baseline and since the open fall's page."""
+    if len(latest) < HISTORY_RUNS:
+        return latest
+    older = {
+        each.run_id: each
+        for start in (None, *([fall.run_id] if fall else ()))
+        for each in session.runs.history(
+            run.watch,
+            run.tier,
+            REFERENCE_RUNS,
+            baseline_digest=run.baseline_digest,
+            until_run=latest[0].run_id,
+            keep="answered",
+            earliest=True,
+            from_run=start,
+        )
+    }
+    older.pop(latest[0].run_id, None)
+    return [*older.values(), *latest]
 
 
 def exclusions(session: Session, watch: str) -> tuple[Exclusion, ...]:

@@ -154,13 +154,18 @@ class Runs(Repository):
         baseline_digest: str | None = None,
         until_run: str | None = None,
         keep: Literal["measured", "answered", "all"] = "measured",
+        earliest: bool = False,
+        from_run: str | None = None,
     ) -> list[RunCounts]:
-        """The counts of the daemon's latest results, oldest first.
+        """The counts of the daemon's latest results, or of its `earliest`. Oldest first.
 
         `keep` chooses among them: those with a verdict, those in which any attempt had one, or all.
         """
         query = select(runs.c.id, runs.c.started_at, run_counts.c.cases).join(run_counts)
-        query = query.where(_results(watch, tier)).order_by(runs.c.seq.desc()).limit(limit)
+        order = runs.c.seq.asc() if earliest else runs.c.seq.desc()
+        query = query.where(_results(watch, tier)).order_by(order).limit(limit)
+        if from_run:
+            query = query.where(runs.c.seq >= seq_of(from_run))
         if keep != "all":
             query = query.where(_MEASURED if keep == "measured" else _ANSWERED)
         if baseline_digest:
@@ -172,7 +177,7 @@ class Runs(Repository):
             RunCounts(run_id, at, _unpacked(cases, known))
             for run_id, at, cases in self._connection.execute(query)
         ]
-        return found[::-1]
+        return found if earliest else found[::-1]
 
     def _runs(self, query: Select[Any]) -> list[Run]:
         return [from_json(Run, record) for record in self._connection.scalars(query)]

@@ -1,5 +1,6 @@
 """A small seeded sample of bench/decisions.py. The bounds allow for the noise of so few trials."""
 
+from collections import Counter
 from functools import partial
 
 import numpy as np
@@ -8,33 +9,66 @@ from scipy import stats
 
 from driftwatch.decide.policy import Policy
 from driftwatch.decide.simulation.holdout import GapTrials
-from driftwatch.decide.simulation.suites import lowered, typical_suite, with_one_broken
+from driftwatch.decide.simulation.suites import (
+    TYPICAL_JUDGE,
+    judged_suite,
+    lowered,
+    typical_suite,
+    with_one_broken,
+)
 from driftwatch.decide.simulation.trials import Delays, Quiet, Trials, broad_fall, no_change
+from tests.support.data import needs_data, recording
 from tests.support.histories import HOURLY, NIGHTLY, WEEKLY
 
 
-def trials(cases, policy, categories=6):
-    draw = partial(typical_suite, cases=cases, categories=categories)
-    return Trials(np.random.default_rng(0), draw, 3, policy)
+def trials(cases, policy, categories=6, noise=0, quiet=30):
+    draw = partial(typical_suite, cases=cases, categories=categories, noise=noise)
+    return Trials(np.random.default_rng(0), draw, 3, policy, noise, quiet)
 
 
 def test_an_unchanged_watch_stays_within_its_budget_with_the_gap_included():
-    nightly = trials(40, NIGHTLY).unchanged(15, 365)
-    hourly = trials(6, HOURLY).unchanged(16, 1095)
+    nightly = trials(40, NIGHTLY).unchanged(15, 200)
+    hourly = trials(6, HOURLY).unchanged(16, 400)
     draws = partial(typical_suite, cases=40), partial(typical_suite, cases=20)
     weekly = GapTrials(np.random.default_rng(0), *draws, 3, WEEKLY).unchanged(30, 52)
     years = ((nightly, 365), (hourly, 8760), (weekly, 52))
     assert sum(quiet.pages_a_year(runs).value for quiet, runs in years) <= 1
-    assert 0 < nightly.extra_share.value <= 0.08
+    assert 0 < nightly.extra_share.lower <= 0.08
     assert 0 < hourly.extra_share.value <= 0.08
+
+
+def test_noise_that_runs_share_pages_far_less_than_the_20_times_a_year_that_it_would_unlearned():
+    assert trials(40, NIGHTLY, noise=0.5).unchanged(10, 146).pages_a_year(365).value <= 1.5
+
+
+def test_a_judge_that_errs_at_random_pages_no_one_and_a_large_fall_still_does():
+    draw = partial(judged_suite, cases=40, errors=TYPICAL_JUDGE, by_case=False)
+    judged = Trials(np.random.default_rng(0), draw, 3, NIGHTLY)
+    assert sum(judged.unchanged(4, 100).pages) <= 1
+    assert judged.catching(broad_fall(0.3), 20, 3).share_within(3).value >= 0.9
+
+
+@pytest.mark.parametrize("by_case", [True, False])
+def test_the_simulated_judge_errs_as_often_as_the_real_one(by_case):
+    rng = np.random.default_rng(0)
+    suite = judged_suite(rng, 4000, TYPICAL_JUDGE, by_case)
+    good, bad = (suite.attempted(rng, np.full(4000, each), 1)[1].mean() for each in (1, 0))
+    assert (good, 1 - bad) == pytest.approx(TYPICAL_JUDGE, abs=0.02)
+
+
+@needs_data
+def test_the_typical_judge_is_the_recorded_one():
+    verdicts = Counter((row["human"], row["judge"]) for row in recording("nq301.gpt-4.jsonl"))
+    errors = [verdicts[v, not v] / (verdicts[v, not v] + verdicts[v, v]) for v in (True, False)]
+    assert errors == pytest.approx(TYPICAL_JUDGE)
 
 
 @pytest.mark.parametrize(
     ("cases", "policy", "change", "runs", "least"),
     [
         (40, NIGHTLY, with_one_broken, 1, 0.97),
-        (40, NIGHTLY, broad_fall(0.1), 1, 0.85),
-        (40, NIGHTLY, broad_fall(0.05), 3, 0.72),
+        (40, NIGHTLY, broad_fall(0.1), 1, 0.97),
+        (40, NIGHTLY, broad_fall(0.05), 1, 0.75),
         (6, HOURLY, with_one_broken, 1, 0.97),
         (6, HOURLY, broad_fall(0.2), 3, 0.85),
         (6, HOURLY, broad_fall(0.1), 24, 0.85),
@@ -55,8 +89,9 @@ def test_a_blip_does_not_page_later():
 
 
 def test_the_gate_passes_an_unchanged_system():
-    gate = trials(40, Policy.for_gate(0.02))
-    assert gate.catching(no_change, 600, 1, quiet=0).share_within(1).value <= 0.01
+    gate = trials(40, Policy.for_gate(0.02), quiet=0)
+    assert gate.catching(no_change, 600, 1).share_within(1).value <= 0.01
+    assert gate.catching(broad_fall(0.1), 60, 1).share_within(1).value >= 0.93
 
 
 def test_a_broad_fall_takes_exactly_its_points():

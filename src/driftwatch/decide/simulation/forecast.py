@@ -1,4 +1,4 @@
-"""What one watch can expect of its own baseline and schedule."""
+"""What one watch can expect of its own baseline, history and schedule."""
 
 import math
 from collections.abc import Mapping
@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from driftwatch.decide.incidents import CLEAN_RUNS_TO_RESOLVE
+from driftwatch.decide.critical import CriticalPolicy
 from driftwatch.decide.policy import Policy
-from driftwatch.decide.reproduce import CRITICAL, CRITICAL_AGAIN, FIRST_ROUND, SECOND_ROUND
+from driftwatch.decide.simulation.critical import critical_pages
 from driftwatch.decide.simulation.holdout import GapTrials
 from driftwatch.decide.simulation.suites import Likeness, with_one_broken
 from driftwatch.decide.simulation.trials import (
@@ -37,6 +37,20 @@ _CATCHING_WORK = 2_500
 _GAP_WORK = 80_000
 _LIFE = 500  # runs of one unchanged suite, before another is drawn
 _GAP_LIFE = 26
+_CRITICAL_WORK = 2_000_000
+_CRITICAL_LIFE = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class Past:
+    """What a tier's own runs have shown since the baseline."""
+
+    runs: int
+    counts: Counts  # of all those runs together
+    noise: float  # that the attempts of a run share
+
+
+NO_PAST = Past(0, {}, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,13 +75,21 @@ class Forecast:
 
 
 def forecast_drift(
-    baseline: Counts, repeats: int, policy: Policy, runs_per_year: float, effort: float = 1
+    baseline: Counts,
+    repeats: int,
+    policy: Policy,
+    runs_per_year: float,
+    effort: float = 1,
+    past: Past = NO_PAST,
 ) -> Forecast:
-    likeness, cases = Likeness(baseline), len(baseline)
-    trials = Trials(np.random.default_rng(0), likeness.draw, repeats, policy)
+    likeness, cases = Likeness(baseline, past.counts), len(baseline)
+    quiet_runs = max(past.runs, QUIET_RUNS)
+    trials = Trials(
+        np.random.default_rng(0), likeness.draw, repeats, policy, past.noise, quiet_runs
+    )
     runs = _some(_QUIET_WORK * effort, cases, least=100)
     suites = max(runs // _LIFE, 4)
-    quiet = trials.unchanged(suites, runs // suites, quiet=QUIET_RUNS)
+    quiet = trials.unchanged(suites, runs // suites)
 
     def sizing(each: Trials, size: int) -> Sizing:
         count = _some(_CATCHING_WORK * effort, size, least=5)
@@ -126,41 +148,27 @@ def forecast_gap(
     )
 
 
-def forecast_critical(baseline: Counts, runs_per_year: Mapping[str, float], repeats: int) -> float:
+def forecast_critical(
+    baseline: Counts,
+    since: Counts,
+    runs_per_year: Mapping[str, float],
+    policy: CriticalPolicy,
+    effort: float = 1,
+) -> float:
     """`critical` pages in the year after a baseline, given the runs a year of each such case."""
-    likeness = Likeness(baseline)
-    return sum(
-        weight * critical_pages(chance, repeats, runs)
-        for case_id, runs in runs_per_year.items()
-        for chance, weight in likeness.chances_of(case_id).items()
-    )
-
-
-def critical_pages(chance: float, repeats: int, runs: float) -> float:
-    """The expected pages of one critical case over so many runs (a renewal process)."""
-    clean = chance**repeats
-    first = (1 - clean) * _reproduces(1 - chance, CRITICAL)
-    again = (1 - clean) * _reproduces(1 - chance, CRITICAL_AGAIN)
-    if not first:
-        return 0
-    paged = 1 - (1 - first) ** runs
-    # The mean wait for enough clean runs in a row, during which the case cannot page again.
-    open_for = sum(max(clean, 1e-30) ** -(run + 1) for run in range(CLEAN_RUNS_TO_RESOLVE))
-    return float(paged + max(runs - paged / first, 0) * again / (1 + again * open_for))
-
-
-def _reproduces(failing: float, needed: int) -> float:
-    """The chance that `retest` finds enough failures. Its second round needs one in the first."""
-
-    def exactly(failures: int, attempts: int) -> float:
-        ways = math.comb(attempts, failures)
-        return ways * failing**failures * (1 - failing) ** (attempts - failures)
-
-    return sum(
-        exactly(first, FIRST_ROUND) * exactly(second, SECOND_ROUND)
-        for first in range(1, FIRST_ROUND + 1)
-        for second in range(max(needed - first, 0), SECOND_ROUND + 1)
-    )
+    rng, likeness = np.random.default_rng(0), Likeness(baseline, since)
+    places = {case_id: index for index, case_id in enumerate(baseline)}
+    # A very fast schedule is simulated for a part of the year, which overstates its pages.
+    lives = {i: min(math.ceil(runs), _CRITICAL_LIFE) for i, runs in runs_per_year.items()}
+    years = max(round(_CRITICAL_WORK * effort / sum(runs + 500 for runs in lives.values())), 1)
+    pages = 0.0
+    for _ in range(years):
+        chances = likeness.draw(rng).chances
+        for case_id, runs in lives.items():
+            chance, approved = float(chances[places[case_id]]), baseline[case_id].tally
+            paged = critical_pages(rng, policy, chance, approved, runs)
+            pages += paged * runs_per_year[case_id] / runs
+    return pages / years
 
 
 def _some(work: float, cases: int, least: int) -> int:

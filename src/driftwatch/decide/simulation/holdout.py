@@ -10,26 +10,32 @@ from driftwatch.decide import gap
 from driftwatch.decide.exact import Array
 from driftwatch.decide.inquiry import Plan, answer
 from driftwatch.decide.policy import Policy
-from driftwatch.decide.simulation.suites import Suite, counted
+from driftwatch.decide.simulation.suites import Suite, as_counts, shifted
 from driftwatch.decide.simulation.tier import START, Event
 from driftwatch.decide.simulation.trials import Change, Delays, Quiet
 from driftwatch.records.baselines import GapReference
-from driftwatch.records.counts import Counts, RunCounts
+from driftwatch.records.counts import CaseCounts, Counts, RunCounts
 
 
 class SimulatedGap:
     """One sealed batch, whose reference is the two suites' baselines."""
 
     def __init__(
-        self, rng: Generator, tuned: Suite, holdout: Suite, repeats: int, policy: Policy
+        self,
+        rng: Generator,
+        tuned: Suite,
+        holdout: Suite,
+        repeats: int,
+        policy: Policy,
+        noise: float = 0,
     ) -> None:
+        """Each run has its own share of `noise`. Fresh attempts have that of the holdout's run."""
         sealed = [each._replace(case_id=f"sealed {each.case_id}") for each in holdout.columns]
         holdout = replace(holdout, columns=sealed)
         self.tuned, self.holdout = tuned, holdout
-        self._columns = {each.case_id: each for each in (*tuned.columns, *sealed)}
         self.planned_calls = 0
         self.extra_calls = 0
-        self._rng, self._repeats, self._policy = rng, repeats, policy
+        self._rng, self._repeats, self._policy, self._noise = rng, repeats, policy, noise
         self._references = [GapReference("", START, holdout.approved, tuned.approved)]
         self._tuned_runs: list[RunCounts] = []
         self._holdout_runs: list[RunCounts] = []
@@ -38,25 +44,29 @@ class SimulatedGap:
     def run(self, tuned: Array, holdout: Array, runs: int) -> Iterator[Event]:
         """Holdout runs, each after a full run, with the cases passing at these chances."""
         for _ in range(runs):
-            both = self._attempt(tuned, holdout, self._repeats)
+            earlier_luck, luck = self._rng.normal(0, self._noise, 2)
+            both = (
+                self._counted(self.tuned, shifted(tuned, earlier_luck), self._repeats),
+                self._counted(self.holdout, shifted(holdout, luck), self._repeats),
+            )
             for held, counts in zip((self._tuned_runs, self._holdout_runs), both, strict=True):
                 held.append(RunCounts("", START, counts))
                 del held[: -gap.GAP_RUNS]
                 self.planned_calls += self._repeats * len(counts)
-            yield self._decide(tuned, holdout)
+            yield self._decide(shifted(tuned, luck), shifted(holdout, luck))
 
     def runs_until(self, event: Event, tuned: Array, holdout: Array, most: int) -> int | None:
         events = enumerate(self.run(tuned, holdout, most), 1)
         return next((number for number, each in events if each is event), None)
 
     def _decide(self, tuned: Array, holdout: Array) -> Event:
-        chances = dict(zip(self._columns, (*tuned, *holdout), strict=True))
-
         def attempt(plan: Plan) -> Counts:
             self.extra_calls += sum(plan.values())
-            columns = [self._columns[case_id] for case_id in plan]
-            asked = np.array([chances[case_id] for case_id in plan])
-            return counted(self._rng, columns, asked, np.array(list(plan.values())))
+            counts: dict[str, CaseCounts] = {}
+            for suite, chances in ((self.tuned, tuned), (self.holdout, holdout)):
+                repeats = [plan.get(each.case_id, 0) for each in suite.columns[: len(chances)]]
+                counts |= self._counted(suite, chances, np.array(repeats))
+            return {case_id: counts[case_id] for case_id in plan}
 
         runs = self._tuned_runs, self._holdout_runs
         inquiry = gap.decide_gap(self._open, self._references, *runs, self._policy)
@@ -66,11 +76,8 @@ class SimulatedGap:
             return Event.PAGED
         return Event.RESOLVED if decision.narrowed else Event.NOTHING
 
-    def _attempt(self, tuned: Array, holdout: Array, repeats: int) -> tuple[Counts, Counts]:
-        return (
-            counted(self._rng, self.tuned.columns, tuned, repeats),
-            counted(self._rng, self.holdout.columns, holdout, repeats),
-        )
+    def _counted(self, suite: Suite, chances: Array, repeats: int | np.ndarray) -> Counts:
+        return as_counts(suite.columns, suite.attempted(self._rng, chances, repeats))
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +87,7 @@ class GapTrials:
     draw_holdout: Callable[[Generator], Suite]
     repeats: int
     policy: Policy
+    noise: float = 0
 
     def unchanged(self, suites: int, runs: int) -> Quiet:
         pages, extra_calls = [], []
@@ -112,4 +120,4 @@ class GapTrials:
 
     def _start(self) -> SimulatedGap:
         tuned, holdout = self.draw_tuned(self.rng), self.draw_holdout(self.rng)
-        return SimulatedGap(self.rng, tuned, holdout, self.repeats, self.policy)
+        return SimulatedGap(self.rng, tuned, holdout, self.repeats, self.policy, self.noise)

@@ -1,7 +1,7 @@
 """Experiments on simulated tiers, each repeated over many suites."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, pvariance
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from numpy.random import Generator
 from driftwatch.decide.exact import Array
 from driftwatch.decide.intervals import interval
 from driftwatch.decide.policy import Policy
-from driftwatch.decide.simulation.suites import Suite, lowered, shifted
+from driftwatch.decide.simulation.suites import Suite, lowered
 from driftwatch.decide.simulation.tier import Event, SimulatedTier
 from driftwatch.records.counts import Tally
 
@@ -39,6 +39,11 @@ class Estimate(NamedTuple):
     upper: float
 
 
+def mean_of(values: Sequence[float]) -> Estimate:
+    mean, reach = fmean(values), _Z * math.sqrt(pvariance(values) / max(len(values) - 1, 1))
+    return Estimate(mean, max(mean - reach, 0), mean + reach)
+
+
 @dataclass(frozen=True, slots=True)
 class Quiet:
     """What an unchanged system gave, with an entry for each suite."""
@@ -61,9 +66,7 @@ class Quiet:
 
     @property
     def extra_share(self) -> Estimate:
-        mean = fmean(self.extra_calls)
-        reach = _Z * math.sqrt(pvariance(self.extra_calls) / max(len(self.extra_calls) - 1, 1))
-        return Estimate(mean, max(mean - reach, 0), mean + reach)
+        return mean_of(self.extra_calls)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,31 +94,26 @@ class Trials:
     draw: Callable[[Generator], Suite]
     repeats: int
     policy: Policy
+    noise: float = 0  # the deviation of a shift in log odds that a whole run shares
+    quiet: int = QUIET_RUNS
 
-    def unchanged(self, suites: int, runs: int, shared_noise: float = 0, quiet: int = 0) -> Quiet:
-        """`shared_noise` is the deviation of a shift in log odds that a whole run shares.
-
-        Its fresh attempts share it too, which is the worst case.
-        """
+    def unchanged(self, suites: int, runs: int) -> Quiet:
         pages, extra_calls = [], []
         for _ in range(suites):
             tier, chances = self._start()
-            tier.skip(chances, quiet)
             paged = 0
             for done in range(0, runs, _BLOCK):
-                block = min(_BLOCK, runs - done)
-                now = shifted(chances, self.rng.normal(0, shared_noise, (block, 1)))
-                paged += sum(event is Event.PAGED for event in tier.run(now, block))
+                events = tier.run(chances, min(_BLOCK, runs - done))
+                paged += sum(event is Event.PAGED for event in events)
             pages.append(paged)
             extra_calls.append(tier.extra_calls / (runs * self.repeats * len(chances)))
         return Quiet(runs, tuple(pages), tuple(extra_calls))
 
-    def catching(self, change: Change, trials: int, most: int, quiet: int = QUIET_RUNS) -> Delays:
+    def catching(self, change: Change, trials: int, most: int) -> Delays:
         """Runs from a change to its page. The change may give chances for each run."""
         delays = []
         for _ in range(trials):
             tier, chances = self._start()
-            tier.skip(chances, quiet)
             delays.append(tier.runs_until(Event.PAGED, change(self.rng, chances), most))
         return Delays(tuple(delays), most)
 
@@ -124,7 +122,6 @@ class Trials:
         delays = []
         for _ in range(trials):
             tier, chances = self._start()
-            tier.skip(chances, QUIET_RUNS)
             tier.skip(change(self.rng, chances), 1)
             delays.append(tier.runs_until(Event.PAGED, chances, most))
         return Delays(tuple(delays), most)
@@ -134,12 +131,35 @@ class Trials:
         delays = []
         for _ in range(trials):
             tier, chances = self._start()
-            tier.skip(chances, QUIET_RUNS)
             worse = change(self.rng, chances)
             if tier.runs_until(Event.PAGED, worse, most):
                 delays.append(tier.runs_until(Event.RESOLVED, chances if repaired else worse, most))
         return Delays(tuple(delays), most)
 
+    def confirming(self, change: Change, trials: int) -> Estimate:
+        """The fresh attempts of the first run after a change, as a share of its planned ones."""
+        shares = []
+        for _ in range(trials):
+            tier, chances = self._start()
+            next(tier.run(change(self.rng, chances), 1))
+            shares.append(tier.extra_calls / (self.repeats * len(chances)))
+        return mean_of(shares)
+
+    def paging_again(self, first: Change, then: Change, trials: int, most: int) -> Delays:
+        """Runs from one page to the next, among changes that paged within `most` runs.
+
+        `then` changes the fallen chances, straight after the first page.
+        """
+        delays = []
+        for _ in range(trials):
+            tier, chances = self._start()
+            worse = first(self.rng, chances)
+            if tier.runs_until(Event.PAGED, worse, most):
+                delays.append(tier.runs_until(Event.PAGED, then(self.rng, worse), most))
+        return Delays(tuple(delays), most)
+
     def _start(self) -> tuple[SimulatedTier, Array]:
         suite = self.draw(self.rng)
-        return SimulatedTier(self.rng, suite, self.repeats, self.policy), suite.chances
+        tier = SimulatedTier(self.rng, suite, self.repeats, self.policy, self.noise)
+        tier.skip(suite.chances, self.quiet)
+        return tier, suite.chances
