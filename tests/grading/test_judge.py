@@ -89,6 +89,15 @@ async def test_graded_text_cannot_close_its_own_fence():
     assert re.search(fenced, asked.target.requests[1].input, re.DOTALL)[2] == output
 
 
+async def test_all_before_the_material_is_the_same_in_each_call_so_it_can_be_cached():
+    asked = judge(PASS)
+    await asked.grade(Subject("Q", "A"))
+    await asked.grade(Subject("Another", "<think>Hm.</think>B"))
+    first, second = (each.input.partition("# Material") for each in asked.target.requests)
+    assert first[0] == second[0]
+    assert re.match(r"\s+MARK is (\w+)\..*<<<BEGIN input \1>>>", first[2], re.DOTALL)
+
+
 EVERYTHING = Reply(
     "ANSWER", tool_calls=(ToolCall("TOOL", {"a": 1}),), diff="DIFF", trace="STEPS", context=("DOC",)
 )
