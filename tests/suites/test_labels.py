@@ -38,7 +38,7 @@ def test_any_text_survives_the_file_in_any_order_of_lines(tmp_path):
 
 
 def test_later_format_is_refused(tmp_path):
-    (tmp_path / "l").write_text('{"format_version": 2}\n')
+    (tmp_path / "l").write_text('{"format_version": 3}\n')
     with pytest.raises(UserError, match="upgrade driftwatch"):
         read_labels(tmp_path / "l")
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from driftwatch.calibration import sampling, verdicts
+from driftwatch.calibration import judge_errors, sampling, verdicts
 from driftwatch.calibration.questions import judge_of, questions, shown
 from driftwatch.calibration.report import Report, report_of
 from driftwatch.config.watch import Watch
@@ -178,6 +178,7 @@ async def measure(context: Context, progress: Progress | None = None) -> Report:
 
     def keep(session: Session) -> None:
         verdicts.keep(session, watch.name, verdicts.REPORT, found)
+        judge_errors.keep(session, watch, labels, found)
         session.memory.put(watch.name, NEWS, True)
 
     if report.complete:

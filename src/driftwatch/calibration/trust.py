@@ -3,8 +3,8 @@
 from contextlib import suppress
 from datetime import timedelta
 
-from driftwatch.calibration import flag, labelling, sampling, verdicts
-from driftwatch.calibration.report import report_of, trust_bars
+from driftwatch.calibration import flag, judge_errors, labelling, sampling, verdicts
+from driftwatch.calibration.report import Report, report_of, trust_bars
 from driftwatch.calibration.state import CALIBRATION
 from driftwatch.calibration.verdicts import DAEMON, GATE, REPORT, Verdicts
 from driftwatch.config.watch import Watch
@@ -46,22 +46,35 @@ async def enforce(
     if doubt is None:
         return []
     found.counts.update({i: left_out(case) for i, case in found.counts.items() if case.criteria})
+    return [refusal(doubt)]
+
+
+def refusal(doubt: str) -> Reason:
     message = f"`require_trusted` is set, and the judge is not trusted: {doubt}"
-    return [Reason(UNTRUSTED, f"{message}; see `driftwatch calibrate report`")]
+    return Reason(UNTRUSTED, f"{message}; see `driftwatch calibrate report`")
 
 
-async def _doubt(
-    context: Context, run: Run, judge: Identity, progress: Progress | None
-) -> str | None:
+def doubt_in(watch: Watch, labels: Labels, report: Report | None) -> str | None:
+    """Why the judge is not trusted, if it is not. With too few labels no report is needed."""
+    needed = trust_bars(watch).min_labels
+    if len(labels.truths) < needed or report is None:
+        return f"there are {len(labels.truths)} labels of the {needed} needed"
+    if not report.complete and report.problem:
+        return f"it could not be measured: {report.problem.message}"
+    return None if report.trusted else some(report.problems, 3)
+
+
+async def fresh_verdicts(
+    context: Context,
+    labels: Labels,
+    judge: Identity,
+    progress: Progress | None,
+    run: Run | None = None,
+) -> tuple[Verdicts, Report]:
     """Verdicts at hand are used where they are of this very judge; the rest are asked for."""
     watch, store = context.watch, context.store
-    grader = DAEMON if run.purpose is Purpose.WATCH else GATE
-    labels, earlier = await store.reading(
-        lambda s: (labelling.load(s, watch), verdicts.latest(s, watch, {DAEMON, REPORT, grader}))
-    )
-    needed = trust_bars(watch).min_labels
-    if len(labels.truths) < needed:
-        return f"there are {len(labels.truths)} labels of the {needed} needed"
+    grader = DAEMON if run and run.purpose is Purpose.WATCH else GATE
+    earlier = await store.reading(lambda s: verdicts.latest(s, watch, {DAEMON, REPORT, grader}))
     if earlier and (
         new_models(earlier.judge.served if earlier.judge else (), judge)
         or (grader == GATE and context.clock() - earlier.at > _GOOD_FOR_A_GATE)
@@ -69,15 +82,28 @@ async def _doubt(
         earlier = None
 
     def keep_alive(session: Session, _: Verdicts) -> None:
-        session.runs.keep_alive(run.id, context.clock())
+        if run:
+            session.runs.keep_alive(run.id, context.clock())
+
+    def keep(session: Session) -> None:
+        verdicts.keep(session, watch.name, grader, found)
+        judge_errors.keep(session, watch, labels, found)
 
     found = await verdicts.grade(context, grader, labels, earlier, progress, keep_alive)
     report = report_of(watch, labels, found)
-    if not report.complete and report.problem:
-        return f"it could not be measured: {report.problem.message}"
-    if found != earlier:
-        await store.writing(lambda s: verdicts.keep(s, watch.name, grader, found), watch.name)
-    return None if report.trusted else some(report.problems, 3)
+    if report.complete and found != earlier:
+        await store.writing(keep, watch.name)
+    return found, report
+
+
+async def _doubt(
+    context: Context, run: Run, judge: Identity, progress: Progress | None
+) -> str | None:
+    watch, report = context.watch, None
+    labels = await context.store.reading(lambda session: labelling.load(session, watch))
+    if len(labels.truths) >= trust_bars(watch).min_labels:
+        _, report = await fresh_verdicts(context, labels, judge, progress, run)
+    return doubt_in(watch, labels, report)
 
 
 def remarks(session: Session, context: Context, run: Run) -> list[Reason]:

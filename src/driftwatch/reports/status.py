@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from driftwatch.alerting.incidents import SILENCE, SILENCED_BY
+from driftwatch.calibration import judge_errors
 from driftwatch.calibration.state import CALIBRATION, CalibrationState, calibration_json
 from driftwatch.config.watch_settings import parse_schedule
 from driftwatch.decide.blind import overdue_at
@@ -14,6 +15,7 @@ from driftwatch.records.cases import Tier
 from driftwatch.records.codec import to_json
 from driftwatch.records.counts import Tally
 from driftwatch.records.incidents import Incident
+from driftwatch.records.judge_errors import Corrected
 from driftwatch.records.runs import Purpose, Run, RunProgress, RunState
 from driftwatch.records.sensitivity import Sensitivity
 from driftwatch.records.text import percent
@@ -67,6 +69,7 @@ class TierStatus:
     running: RunProgress | None  # of the run under way
     recalibration_due: bool = False  # and a judge had a part in its rate
     sensitivity: Sensitivity | None = None
+    corrected: Corrected | None = None  # the last rate, for the judge's measured errors
 
     @property
     def in_words(self) -> str:
@@ -74,7 +77,8 @@ class TierStatus:
             return "no verdict" if self.last else "not run yet"
         against = f"baseline {percent(self.baseline.rate)}" if self.baseline else "no baseline"
         doubt = "; recalibration due" if self.recalibration_due else ""
-        return f"{percent(self.last.rate)} ({self.last.score.tally}), {against}{doubt}"
+        corrected = f"; corrected for the judge {self.corrected}" if self.corrected else ""
+        return f"{percent(self.last.rate)} ({self.last.score.tally}), {against}{corrected}{doubt}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,8 +148,11 @@ def status_of(session: Session, watch: str, now: datetime) -> WatchStatus:
         running = session.runs.progress(under_way[tier]) if tier in under_way else None
         doubted = bool(calibration and calibration.due and last and last.judge)
         sees = memory.get(watch, SENSITIVITY.of(tier))
+        corrected = judge_errors.corrected(session, last) if last else None
         tiers.append(
-            TierStatus(tier, own, baseline, last, next_at, overdue, running, doubted, sees)
+            TierStatus(
+                tier, own, baseline, last, next_at, overdue, running, doubted, sees, corrected
+            )
         )
     return WatchStatus(
         watch,
@@ -172,6 +179,7 @@ def status_json(status: WatchStatus) -> dict[str, Any]:
             each.tier.value: {
                 "schedule": each.profile.schedule,
                 "pass_ratio": each.last and each.last.rate,
+                "corrected": to_json(each.corrected),
                 "baseline_pass_ratio": each.baseline and each.baseline.rate,
                 "next_run_at": to_json(each.next_at),
                 "overdue": each.overdue,

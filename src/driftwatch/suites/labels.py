@@ -37,6 +37,8 @@ class Item:
     severity: str | None = None
     case_id: str | None = None
     models: tuple[str, ...] = ()  # those that served the reply, where that is known
+    # How many replies it stands for, where one drawn at random stands for 1. None if imported.
+    weight: float | None = None
 
     @property
     def severe(self) -> bool:
@@ -87,6 +89,7 @@ class Labels:
                     severity=item.severity or first.severity,
                     case_id=item.case_id or first.case_id,
                     models=item.models or first.models,
+                    weight=item.weight or first.weight,
                 )
             by_id[item.id] = item
         latest = {label.key: label for label in sorted(labels, key=lambda label: label.at)}

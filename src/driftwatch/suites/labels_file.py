@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, StrictBool
+from pydantic import AfterValidator, Field, PositiveFloat, StrictBool
 
 from driftwatch.documents.fields import Model, TextList
 from driftwatch.documents.files import read_text
@@ -26,7 +26,7 @@ from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import Fault, Place, UserError
 from driftwatch.suites.labels import Item, Label, Labels
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which added `weight`; a file with no weight is still written as 1
 
 _CONFLICT_MARK = re.compile(r"^([<=|>])\1{6}", re.MULTILINE)
 _Moment = Annotated[
@@ -50,6 +50,7 @@ class _ItemLine(Model):
     severity: str | None = None
     case_id: str | None = None
     models: TextList = ()
+    weight: PositiveFloat | None = None
 
 
 class _LabelLine(Model):
@@ -84,7 +85,7 @@ def parse_labels(text: str, path: Path) -> Labels:
         elif not isinstance(tree, dict):
             faults.append(Fault("each line must be a JSON object", place))
         elif "format_version" in tree:
-            if as_json(tree["format_version"]) != FORMAT_VERSION:
+            if as_json(tree["format_version"]) not in (1, FORMAT_VERSION):
                 raise UserError("these labels are in a later format; upgrade driftwatch", place)
         elif "label" in tree and "output" in tree:
             remedy = "move it aside, and read it with `driftwatch calibrate import`"
@@ -107,7 +108,8 @@ def labels_bytes(labels: Labels) -> bytes:
     lines = [(item.id, _item_line(item)) for item in labels.items.values()]
     lines += [(f"item-{digest_of(each.person)}", _label_line(each)) for each in labels.labels]
     lines.sort(key=lambda line: line[0])
-    records = [{"format_version": FORMAT_VERSION}, *(record for _, record in lines)]
+    version = FORMAT_VERSION if any(item.weight for item in labels.items.values()) else 1
+    records = [{"format_version": version}, *(record for _, record in lines)]
     text = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
     return text.encode(errors="backslashreplace")  # which for a lone surrogate is JSON's own escape
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from driftwatch.calibration import judge_errors
 from driftwatch.calibration.state import CALIBRATION
 from driftwatch.config.watch import Watch
 from driftwatch.records.attempts import Outcome
@@ -48,6 +49,7 @@ def run(
     return {
         "run": found,
         "baseline": total(baseline.values()),
+        "corrected": judge_errors.corrected(session, found),
         "lines": lines,
         "troubled": sum(bool(case.failed or case.errors) for case in ranking.counts.values()),
         "listed": listed,
