@@ -1,19 +1,21 @@
 """`baseline`: record it, and read it."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from driftwatch.cli import options
 from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, Output, WatchName
-from driftwatch.cli.output import FAILED, NO_VERDICT, note, say, say_json, say_table
+from driftwatch.cli.output import FAILED, NO_VERDICT, PASSED, note, say, say_json, say_table
 from driftwatch.records.faults import Place, UserError
 from driftwatch.records.text import moment, percent, plural, some
 
 if TYPE_CHECKING:
+    from driftwatch.commands.baselines import Plan
+    from driftwatch.commands.record_baseline import Recorded
+    from driftwatch.config.watch import Watch
     from driftwatch.records.baselines import Baseline
-    from driftwatch.records.runs import Run
-    from driftwatch.state.context import Context
 
 app = options.group("Record and read the approved measurement that runs are compared with.")
 
@@ -41,59 +43,27 @@ def record(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Measure every case and write the baseline file."""
-    from driftwatch.commands import baselines
+    from driftwatch.cli.progress import with_progress
+    from driftwatch.commands.opening import open_for_calls
+    from driftwatch.commands.record_baseline import Options, Outcome, record_baseline, recorded_json
     from driftwatch.config.project import load_project
-    from driftwatch.config.watch import load_watch
-    from driftwatch.documents.files import check_writable
-    from driftwatch.reports.results import find_run
-    from driftwatch.state.context import Context
-    from driftwatch.suites.baseline_file import baseline_json
 
     approved_by = options.stated(approved_by, "--approved-by")
     reason = options.stated(reason, "--reason")
-    project = load_project(config)
-    project.require_calls(project.watch_name(watch))
-    built = load_watch(project, watch)
-    path = project.output_path(project.baseline_path(built.name), output)
-    check_writable(path)
-    with project.open_store() as store:
-        context = Context(built, store)
-        with store.read() as session:
-            run = find_run(session, from_run, built.name) if from_run else None
-        if not (run := run or _measure(context, repeats, only_new)):
-            note("Every case is baselined already, so nothing was recorded.")
-            if as_json and built.baseline:
-                say_json({"watch": built.name, "path": None, **baseline_json(built.baseline)})
-            return
-        unwritten = {"watch": built.name, "path": None, "run_id": run.id}
-        if not (run.measured or from_run):
-            note(f"No verdict, so no baseline was written: {run.reasons[0].message}", "yellow")
-            if as_json:
-                say_json({**unwritten, "problem": run.reasons[0].message})
-            raise typer.Exit(NO_VERDICT)
-        with store.write(built.name) as session:
-            new = baselines.draft(session, built, run, approved_by, reason, context.clock())
-            if built.baseline and not accept_lower and (lower := baselines.lower_parts(built, new)):
-                change = f"{percent(built.baseline.overall.rate)} → {percent(new.overall.rate)}"
-                note(
-                    f"Not written: {change} overall, and lower beyond noise in {some(lower)}."
-                    f"\nTo approve it with no new calls, add: --accept-lower --from-run {run.id}",
-                    "red",
-                )
-                if as_json:
-                    say_json({**unwritten, "problem": f"lower beyond noise in {some(lower)}"})
-                raise typer.Exit(FAILED)
-            baselines.approve(session, built, new, run, path)
-    if left_out := [case_id for case_id in built.keys if case_id not in new.cases]:
-        note(
-            f"{plural(len(left_out), 'case')} gave no verdict and stay out: {some(left_out)}",
-            "yellow",
+    asked = Options(approved_by, reason, repeats, only_new, accept_lower, from_run, output)
+    with open_for_calls(load_project(config), watch) as context:
+        announce = partial(_announce, context.watch)
+        recorded = with_progress(
+            context.watch, lambda bar: record_baseline(context, asked, bar, announce)
         )
+    _explain(context.watch, recorded)
     if as_json:
-        say_json({"watch": built.name, "path": str(path), "run_id": run.id, **baseline_json(new)})
-    else:
-        _describe(new)
-        say(f"Wrote {Place(path)}. Commit it.")
+        say_json(recorded_json(recorded))
+    elif recorded.path and recorded.baseline:
+        _describe(recorded.baseline)
+        say(f"Wrote {Place(recorded.path)}. Commit it.")
+    statuses = {Outcome.NO_VERDICT: NO_VERDICT, Outcome.LOWER: FAILED}
+    raise typer.Exit(statuses.get(recorded.outcome, PASSED))
 
 
 @app.command()
@@ -157,23 +127,40 @@ def history(
         say_table([("recorded", "passed", "rate", "model", "approved by", "reason"), *rows])
 
 
-def _measure(context: "Context", repeats: int, only_new: bool) -> "Run | None":
-    from driftwatch.cli.progress import with_progress
-    from driftwatch.commands import baselines
-
-    plan = baselines.plan_baseline(context, repeats, only_new)
+def _announce(watch: "Watch", plan: "Plan") -> None:
     if plan.key_missing:
         note("The holdout's key is not here, so its earlier figures are kept.")
-    to_target, to_judge = plan.calls(context.watch)
-    if not to_target:
-        return None
+    to_target, to_judge = plan.calls(watch)
     sealed = f" and {len(plan.sealed):,} sealed" if plan.sealed else ""
     judged = f", and up to {to_judge:,} to the judge" if to_judge else ""
-    note(
-        f"Measuring {plural(len(plan.tuned), 'case')} × {repeats}{sealed}: "
-        f"{plural(to_target, 'call')} to the target{judged}."
-    )
-    return with_progress(context.watch, lambda bar: baselines.measure(context, plan, bar))
+    if to_target:
+        note(
+            f"Measuring {plural(len(plan.tuned), 'case')} × {plan.repeats}{sealed}: "
+            f"{plural(to_target, 'call')} to the target{judged}."
+        )
+
+
+def _explain(watch: "Watch", recorded: "Recorded") -> None:
+    """Why nothing was written, or what was left out."""
+    from driftwatch.commands.record_baseline import Outcome
+
+    old, new = watch.baseline, recorded.baseline
+    if recorded.outcome is Outcome.NOTHING_NEW:
+        note("Every case is baselined already, so nothing was recorded.")
+    elif new is None:
+        note(f"No verdict, so no baseline was written: {recorded.problem}", "yellow")
+    elif old and recorded.outcome is Outcome.LOWER:
+        change = f"{percent(old.overall.rate)} → {percent(new.overall.rate)}"
+        note(
+            f"Not written: {change} overall, and {recorded.problem}.\n"
+            f"To approve it with no new calls, add: --accept-lower --from-run {recorded.run_id}",
+            "red",
+        )
+    elif left_out := [case_id for case_id in watch.keys if case_id not in new.cases]:
+        note(
+            f"{plural(len(left_out), 'case')} gave no verdict and stay out: {some(left_out)}",
+            "yellow",
+        )
 
 
 def _describe(baseline: "Baseline") -> None:

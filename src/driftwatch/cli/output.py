@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import typer
 
 from driftwatch.records.codec import SCHEMA_VERSION
+from driftwatch.records.faults import Place, UserError
 from driftwatch.records.text import printable
 
 PASSED, FAILED, BAD_USAGE, NO_VERDICT = range(4)
@@ -36,3 +38,12 @@ def say_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
 def say_quoted(text: str, indent: str = "    ") -> None:
     for line in printable(text).split("\n"):
         typer.echo(f"{indent}│ {line}")
+
+
+def write_report(path: Path, content: bytes) -> None:
+    """In place, since a CI server may hand over a file that cannot be replaced."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    except OSError as error:
+        raise UserError(f"cannot write the report: {error.strerror}", Place(path)) from None

@@ -1,12 +1,10 @@
 """Making a run's attempts: call the target, grade the reply, count it and store it."""
 
 import asyncio
-import json
 import random
-import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import TypeVar
 
@@ -14,10 +12,10 @@ from driftwatch.config.holdout import OpenHoldout
 from driftwatch.decide.inquiry import Finished, Inquiry, Plan, advance
 from driftwatch.grading.grader import AnswerKey
 from driftwatch.measuring import spending
+from driftwatch.measuring.attempter import Attempter
 from driftwatch.measuring.paid_calls import PaidCalls, Progress, first_reason
 from driftwatch.records.attempts import Attempt, Grade, Outcome
-from driftwatch.records.calls import CallError, Identity, Reply, Usage
-from driftwatch.records.codec import to_json
+from driftwatch.records.calls import Identity, Usage
 from driftwatch.records.counts import CaseCounts, left_out, with_attempt
 from driftwatch.records.incidents import Confirmation
 from driftwatch.records.runs import Purpose, Reason, Run, RunProgress
@@ -28,8 +26,6 @@ from driftwatch.targets.warnings import whole_body_warning
 T = TypeVar("T")
 
 LEASE = timedelta(seconds=60)  # work that gives no sign of life for this long has died
-
-_HTTP_STATUS = re.compile(r"\bHTTP [45][0-9]{2}\b")  # all of a sealed error that may show
 
 
 @dataclass(slots=True)
@@ -116,24 +112,16 @@ class Sampler:
                 found.add(self._earlier[case_id].pop(0))
                 left[case_id] -= 1
 
-        def record(
-            key: AnswerKey, number: int, grade: Grade, answer: Reply | CallError | None
-        ) -> Attempt:
-            attempt = self._attempt(key, number, grade, answer, extra)
+        def record(attempt: Attempt) -> Attempt:
             found.add(attempt)
             self._warn_of_whole_body(attempt)
             self._progress.made(attempt)
             return attempt
 
         async def attempt(key: AnswerKey) -> Attempt:
-            number = self._next_number(key)
-            answer = await self._watch.target.call(replace(key.case.request, attempt=number))
-            if isinstance(answer, CallError):
-                grade = Grade(Outcome.ERROR, (answer.message,), fatal=answer.fatal)
-            else:
-                grade = await key.grade(answer)
-            return record(key, number, grade, answer)
+            return record(await attempter.make(key, self._next_number(key), extra))
 
+        attempter = Attempter(self._watch.target, self.holdout, self._context.clock)
         turns = _turns(keys, left)
         self._progress.planned(len(turns), extra)
         untried = await self._calls.make(
@@ -145,9 +133,8 @@ class Sampler:
         )
         if untried and self.stopped:
             grade = Grade(Outcome.ERROR, (f"not tried: {self.stopped.message}",))
-            await self._calls.save(
-                *(record(key, self._next_number(key), grade, None) for key in untried)
-            )
+            unpaid = (attempter.of(key, self._next_number(key), extra, grade) for key in untried)
+            await self._calls.save(*map(record, unpaid))
         if not extra:
             found.counts.update({i: left_out(found.counts[i]) for i in found.judge_erred})
         found.stopped = self.stopped
@@ -181,24 +168,6 @@ class Sampler:
             if warning := whole_body_warning(self._watch.settings.target, attempt.reply):
                 self._progress.warn(self._watch.name, warning)
 
-    def _attempt(
-        self,
-        key: AnswerKey,
-        number: int,
-        grade: Grade,
-        answer: Reply | CallError | None,
-        extra: bool,
-    ) -> Attempt:
-        case, reply = key.case, answer if isinstance(answer, Reply) else None
-        at, usage = self._context.clock(), answer.usage if answer else Usage()
-        identity = reply.identity if reply else Identity(self._watch.target.requested)
-        attempt = Attempt(
-            case.case_id, case.category, number, at, grade, usage, reply, identity, extra
-        )
-        if self.holdout and case.case_id in self.holdout.keys:
-            return _sealed(attempt, self.holdout)
-        return attempt
-
     def _store(self, session: Session, batch: list[Attempt], progress: RunProgress) -> None:
         run = self._run
         self.keep_alive(session, progress)
@@ -214,17 +183,3 @@ def _turns(keys: Mapping[str, AnswerKey], plan: Plan) -> list[AnswerKey]:
     random.Random(0).shuffle(order)
     rounds = range(max(plan.values(), default=0))
     return [keys[case_id] for number in rounds for case_id in order if plan[case_id] > number]
-
-
-def _sealed(attempt: Attempt, holdout: OpenHoldout) -> Attempt:
-    """The attempt with all that could quote its case encrypted."""
-    grade = attempt.grade
-    secret = json.dumps(to_json({"reply": attempt.reply, "grade": grade})).encode()
-    reasons = []
-    if grade.outcome is Outcome.ERROR:
-        status = _HTTP_STATUS.search(" ".join(grade.reasons))
-        reasons = [f"{status[0] if status else 'an error'} on a sealed case; its text is not shown"]
-    bare = replace(
-        grade, reasons=tuple(reasons), checks=tuple(replace(c, reason="") for c in grade.checks)
-    )
-    return replace(attempt, reply=None, grade=bare, sealed=holdout.public_key.encrypt(secret))
