@@ -1,1 +1,46 @@
-"""Watches a production LLM system and pages on-call only when it has really got worse."""
+"""Watches a production LLM system and pages on-call only when it has really got worse.
+
+The names here are the public Python API. Each is imported on first use, so that importing the
+package costs nothing. The modules below it may change in any release.
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from driftwatch.api import (
+        BaselineResult,
+        Comparison,
+        Incident,
+        Project,
+        RunResult,
+        Status,
+        StoreError,
+        UserError,
+        Watch,
+        load,
+    )
+
+__all__ = [
+    "BaselineResult",
+    "Comparison",
+    "Incident",
+    "Project",
+    "RunResult",
+    "Status",
+    "StoreError",
+    "UserError",
+    "Watch",
+    "load",
+]
+
+if not TYPE_CHECKING:  # a type checker would take any misspelt name for one that this gives
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from driftwatch import api
+
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return __all__

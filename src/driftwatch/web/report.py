@@ -1,4 +1,4 @@
-"""A run or an incident as one HTML file, which needs no daemon and loads nothing."""
+"""A run, an incident or a comparison as one HTML file, which needs no daemon and loads nothing."""
 
 from datetime import datetime
 from itertools import groupby
@@ -6,9 +6,11 @@ from itertools import groupby
 from driftwatch.config.watch import Watch
 from driftwatch.records.incidents import Incident
 from driftwatch.records.runs import Run
+from driftwatch.reports import comparison_words
+from driftwatch.reports.comparison import Comparison
 from driftwatch.store.session import Session
 from driftwatch.web.render import render
-from driftwatch.web.views import incidents, runs
+from driftwatch.web.views import differences, incidents, runs
 
 MOST_CASES = 2_000
 MOST_CASES_IN_FULL = 200
@@ -33,3 +35,16 @@ def incident_report(
 ) -> str:
     view = incidents.incident(session, found, watch, now)
     return render("incident", root=None, now=now, can_act=False, **view)
+
+
+def comparison_report(comparison: Comparison, watch: Watch) -> str:
+    return render(
+        "comparison",
+        root=None,
+        now=comparison.finished_at,
+        comparison=comparison,
+        plots={c.name: differences.plot_of(c, comparison.tolerance) for c in comparison.candidates},
+        cases=watch.keys,
+        words=comparison_words,
+        most_flips=MOST_CASES_IN_FULL,
+    )
