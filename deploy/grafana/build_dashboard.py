@@ -170,6 +170,26 @@ def honesty_row() -> list[timeseries.Panel]:
     ]
 
 
+def signals_row() -> list[timeseries.Panel]:
+    def panel(title: str, unit: str, matcher: str) -> timeseries.Panel:
+        return chart(
+            f"{title}: $tier",
+            "The mean for one reply in the last run. The dashed line is the baseline's.",
+            6,
+            unit,
+            ("{{signal}}", value("signal", CHOSEN_TIER, matcher, by="signal")),
+            ("{{signal}} baseline", value("signal_baseline", CHOSEN_TIER, matcher, by="signal")),
+        ).override_by_query("B", settings(custom_lineStyle=DASHED))
+
+    times, tokens = "latency|time_to_first_token", "prompt_tokens|completion_tokens"
+    return [
+        panel("Time", "s", f'signal=~"{times}"').min(0),
+        panel("Tokens", "short", f'signal=~"{tokens}"').min(0),
+        panel("Cost", "currencyUSD", 'signal="cost"').min(0),
+        panel("Scores", "none", f'signal!~"{times}|{tokens}|cost"'),
+    ]
+
+
 def calls_row() -> list[timeseries.Panel]:
     durations = growth("call_duration_seconds_bucket", "role, le", "2h")
     charts = [
@@ -267,6 +287,7 @@ def build() -> model.Dashboard:
         "Pass rate against baseline": [rate_chart(tier) for tier in ("smoke", "full", "holdout")],
         "What fails": category_row(),
         "Whether the number can be trusted": honesty_row(),
+        "Signals": signals_row(),
         "Calls": calls_row(),
     }
     for title, panels in rows.items():

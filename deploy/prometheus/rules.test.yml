@@ -157,3 +157,20 @@ tests:
               summary: "new: some cases have no baseline, so their fall would not page"
               description: "Next: driftwatch baseline show --watch new"
               runbook_url: docs/runbook.md#driftwatchunbaselined
+
+  - name: a named signal that no run gives is reported after two days
+    interval: 1m
+    input_series:
+      - {series: 'driftwatch_signal_pages{watch="bot", signal="cost"}', values: 1x2900}
+      - {series: 'driftwatch_signal_pages{watch="bot", signal="latency"}', values: 1x2900}
+      - {series: 'driftwatch_signal{watch="bot", tier="full", signal="latency"}', values: 2x2900}
+    alert_rule_test:
+      - {alertname: DriftwatchSignalMissing, eval_time: 47h}
+      - alertname: DriftwatchSignalMissing
+        eval_time: 48h10m
+        exp_alerts:
+          - exp_labels: {watch: bot, signal: cost, severity: warning}
+            exp_annotations:
+              summary: "bot: no run gives cost, so it would not page"
+              description: "Next: driftwatch run --watch bot"
+              runbook_url: docs/runbook.md#driftwatchsignalmissing

@@ -55,6 +55,8 @@ def equipped(root, every=SELDOM):
             judge={"target": judging, "rubric": "rubric.json"},
             holdout={"dir": "holdout"},
             bars={"default": "50%", "categories": {"policy": "90%"}},
+            checks=[{"python": {"function": "rules.py:length", "min": 1}, "name": "length"}],
+            signals={"completion_tokens": None},
             drift={"confirm_after": 0},
             schedule=dict.fromkeys(("smoke", "full", "holdout"), every) | {"digest": None},
         )
@@ -62,6 +64,7 @@ def equipped(root, every=SELDOM):
         project.config["slack"] = {"webhook_url": slack.webhook_url}
         project.save()
         rubric = {"version": "3", "criteria": {"polite": {"question": "Is the reply polite?"}}}
+        (root / "rules.py").write_text("def length(output):\n    return len(output)\n")
         (root / "rubric.json").write_text(json.dumps(rubric))
         project.write_cases(numbered_cases(4, "policy", start=100), "unseen.jsonl")
         project.run("holdout", "keygen")

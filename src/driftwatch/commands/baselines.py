@@ -16,6 +16,7 @@ from driftwatch.records.cases import Tier
 from driftwatch.records.counts import CaseCounts, Counts, RunCounts, Tally, by_category, total
 from driftwatch.records.faults import UserError
 from driftwatch.records.runs import Purpose, Run, Verdict
+from driftwatch.records.signals import NO_FIGURES, figures_by_case
 from driftwatch.state import references
 from driftwatch.state.baselines import pin_first_replies, remember
 from driftwatch.state.context import Context
@@ -96,8 +97,9 @@ def draft(
     """The baseline that approving the run would give. Unchanged cases that it lacks carry over."""
     if run.purpose is not Purpose.BASELINE or run.watch != watch.name or not run.measured:
         raise UserError(f"run {run.id} is not a finished baseline measurement of {watch.name}")
+    figures = figures_by_case(each for each in session.attempts.of_run(run.id) if not each.extra)
     measured = {
-        case_id: _approved(case)
+        case_id: _approved(case)._replace(figures=figures.get(case_id) or NO_FIGURES)
         for case_id, case in session.runs.counts(run.id).items()
         if case.tally.total and case_id in watch.keys and watch.keys[case_id].digest == case.digest
     }

@@ -57,6 +57,8 @@ async def run_gate(
                 baseline if watch.baseline else None,
                 float(watch.settings.drift.tolerance),
                 distrust or why_no_verdict(found),
+                () if holdout else [watch.signals[name] for name in watch.settings.signals],
+                selection.repeats or watch.settings.repeats,
             )
         )
         reasons = [*result.reasons, *_remarks(watch, [i for i in keys if i not in baseline])]

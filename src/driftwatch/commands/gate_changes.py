@@ -36,7 +36,12 @@ def weakenings(before: Watch, now: Watch) -> list[str]:
     old, new = before.baseline, now.baseline
     if new and (old is None or new.recorded > old.recorded):
         return []
-    found = [*_bars(before, now), *_cases(before, now), *_watching(before, now)]
+    found = [
+        *_bars(before, now),
+        *_cases(before, now),
+        *_watching(before, now),
+        *_signals(before, now),
+    ]
     if old and before.baseline_digest != now.baseline_digest:
         found.append("the baseline was " + ("edited or put back" if new else "removed"))
     return found
@@ -111,6 +116,19 @@ def _demands(key: AnswerKey) -> set[object]:
             *statements(part.case),
         )
     }
+
+
+def _signals(before: Watch, now: Watch) -> Iterator[str]:
+    for name in before.settings.signals:
+        if name not in now.settings.signals:
+            yield f"the signal {name} is no longer named, so it neither pages nor gates"
+            continue
+        old, new = before.signals[name], now.signals[name]
+        if new.tolerance > old.tolerance:
+            then, wider = percent(old.tolerance), percent(new.tolerance)
+            yield f"the tolerance of {name} went from {then} to {wider}"
+        if not set(old.sides) <= set(new.sides):
+            yield f"the signal {name} is no longer watched in a direction that it was"
 
 
 def _watching(before: Watch, now: Watch) -> Iterator[str]:

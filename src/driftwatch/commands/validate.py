@@ -27,12 +27,7 @@ class Call:
 def warnings(watch: Watch) -> Iterator[str]:
     """Raises UserError where the holdout's key is here and does not open it."""
     yield from map(str, watch.case_warnings)
-    if not watch.baseline:
-        yield "there is no baseline, so no fall would page; run `driftwatch baseline record`"
-    elif unbaselined := watch.unbaselined:
-        yield f"{plural(len(unbaselined), 'case')} not baselined: {some(unbaselined)}"
-    if watch.rubric_edited_in_place:
-        yield "the rubric was edited since the baseline, with no new `version`"
+    yield from _baseline_warnings(watch)
     for tier in Tier:
         if watch.settings.schedule.of(tier) and not watch.has_cases(tier):
             yield f"the {tier} tier has no cases, so it is not scheduled"
@@ -51,6 +46,18 @@ def warnings(watch: Watch) -> Iterator[str]:
         elif (count := len(watch.open_holdout().keys)) < FEWEST_HOLDOUT_CASES:
             size = plural(count, "case")
             yield f"the holdout has {size}; under {FEWEST_HOLDOUT_CASES}, only a wide gap shows"
+
+
+def _baseline_warnings(watch: Watch) -> Iterator[str]:
+    record = "run `driftwatch baseline record`"
+    if not watch.baseline:
+        yield f"there is no baseline, so no fall would page; {record}"
+    elif unbaselined := watch.unbaselined:
+        yield f"{plural(len(unbaselined), 'case')} not baselined: {some(unbaselined)}"
+    if lacking := watch.unbaselined_signals:
+        yield f"the baseline has no figures for {some(lacking)}, so the gate skips that; {record}"
+    if watch.rubric_edited_in_place:
+        yield "the rubric was edited since the baseline, with no new `version`"
 
 
 async def live_calls(watch: Watch) -> list[Call]:

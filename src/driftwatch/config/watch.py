@@ -9,8 +9,10 @@ from pathlib import Path
 
 from driftwatch.config.holdout import OpenHoldout, batch_files, open_holdout
 from driftwatch.config.project import Project
+from driftwatch.config.signals import signal_rules
 from driftwatch.config.watch_settings import WatchSettings
 from driftwatch.decide.schedule import Schedule
+from driftwatch.decide.signals import SignalRule
 from driftwatch.documents.validation import did_you_mean
 from driftwatch.grading.checks.base import Better
 from driftwatch.grading.embedder import Embedder
@@ -65,6 +67,18 @@ class Watch:
     def measures(self) -> Mapping[str, Better]:
         """The checks and criteria of its tuned cases that give a number, by name."""
         return merged(key.measures for key in self.keys.values())
+
+    @cached_property
+    def signals(self) -> Mapping[str, SignalRule]:
+        """Every signal that it can have, named in its settings or not."""
+        return signal_rules(self.settings.signals, self.measures)
+
+    @property
+    def unbaselined_signals(self) -> list[str]:
+        """The named ones for which its baseline has no figure, or predates most cases' figures."""
+        measured = [case.figures for case in self.baselined.values() if case.figures]
+        known = set[str]().union(*measured) if 2 * len(measured) >= len(self.baselined) else ()
+        return [name for name in self.settings.signals if self.baselined and name not in known]
 
     def keys_of(self, tier: Tier) -> Mapping[str, AnswerKey]:
         """A tier's tuned cases. The holdout has none."""
@@ -198,7 +212,7 @@ def load_watch(project: Project, name: str | None) -> Watch:
     watch = Watch(
         name, project, target, judge, rubric, grader, keys, baseline, files, pace, tuple(warnings)
     )
-    if faults := list(idle_bars(watch)):
+    if faults := [*idle_bars(watch), *unknown_signals(watch)]:
         raise UserError(faults)
     return watch
 
@@ -215,6 +229,15 @@ def load_watches(project: Project, name: str | None = None) -> list[Watch]:
     if faults:
         raise UserError(dict.fromkeys(faults))
     return watches
+
+
+def unknown_signals(watch: Watch) -> Iterator[Fault]:
+    for name in watch.settings.signals:
+        if name not in watch.signals:
+            hint = did_you_mean(name, list(watch.signals))
+            known = f"the signals of this watch are {', '.join(watch.signals)}"
+            place = watch.project.place("watches", watch.name, "signals", name)
+            yield Fault(f"`{name}` is not a signal{hint or f'; {known}'}", place)
 
 
 def idle_bars(watch: Watch) -> Iterator[Fault]:

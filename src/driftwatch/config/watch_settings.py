@@ -19,6 +19,7 @@ from pydantic import (
     model_validator,
 )
 
+from driftwatch.config.signals import NamedSignal
 from driftwatch.decide.schedule import Cron, Every, Schedule
 from driftwatch.documents.fields import (
     CategoryName,
@@ -205,6 +206,7 @@ class WatchSettings(Model):
     bars: BarSettings = Field(default_factory=BarSettings)
     drift: DriftSettings = Field(default_factory=DriftSettings)
     replies: _Replies = Field(default_factory=RepliesSettings)
+    signals: Mapping[str, NamedSignal] = {}
     budget: BudgetSettings = Field(default_factory=BudgetSettings)
     schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
     slack: WatchSlackSettings | None = None

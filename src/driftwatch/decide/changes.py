@@ -1,7 +1,6 @@
 """Changes that are worth a notice and no page."""
 
-from collections.abc import Callable, Sequence
-from statistics import fmean
+from collections.abc import Sequence
 
 from driftwatch.decide.exact import is_better, is_worse, shortfall
 from driftwatch.decide.falls import ScopeKind
@@ -10,10 +9,9 @@ from driftwatch.records.counts import Counts, RunCounts
 from driftwatch.records.runs import Run
 
 FLAKY_RUNS = 10
-STEADY_RUNS = 3  # in a row, before a shift in tokens, latency or rate is believed
+STEADY_RUNS = 3  # in a row, before a rise in the rate is believed
 
 _FLAKY_IN = 7
-_SHIFT = 0.3
 _LEAST_RISE = 0.05
 _RISE_LEVEL = 0.001
 _LOWER_LEVEL = 0.02
@@ -44,23 +42,6 @@ def output_tokens(run: Run) -> float | None:
         if run.usage.output_tokens is None or not replies
         else run.usage.output_tokens / replies
     )
-
-
-def latency(run: Run) -> float | None:
-    return run.usage.seconds / run.score.tally.total if run.score.tally.total else None
-
-
-def shifted(
-    usual: float, latest: Sequence[Run], measure: Callable[[Run], float | None], least: float
-) -> float | None:
-    """The new level, where each of the latest runs is 30% and `least` to one side of the usual."""
-    values = [value for run in latest if (value := measure(run)) is not None]
-    step = max(usual * _SHIFT, least)
-    if len(values) < STEADY_RUNS or not (
-        min(values) >= usual + step or max(values) <= usual - step
-    ):
-        return None
-    return fmean(values)
 
 
 def rise(baseline: Counts, runs: Sequence[RunCounts], tolerance: float) -> float | None:

@@ -8,6 +8,8 @@ from driftwatch.decide.falls import Fall, FallenScope, ScopeKind
 from driftwatch.decide.inquiry import Inquiry
 from driftwatch.decide.policy import Policy
 from driftwatch.decide.reproduce import CRITICAL, ORDINARY, Retest, Retested, retest
+from driftwatch.decide.signal_gate import gate_signals
+from driftwatch.decide.signals import SignalRule
 from driftwatch.records.bars import Bars
 from driftwatch.records.counts import Counts, RunCounts
 from driftwatch.records.runs import Reason, Verdict
@@ -28,8 +30,13 @@ def gate(
     baseline: Counts | None,
     tolerance: float,
     no_verdict: Sequence[Reason] = (),
+    signals: Sequence[SignalRule] = (),
+    repeats: int = 1,
 ) -> Inquiry[GateResult]:
-    """`no_verdict` says why the planned attempts cannot be judged as a whole, if so."""
+    """`no_verdict` says why the planned attempts cannot be judged as a whole, if so.
+
+    `signals` are those that the watch names, and `repeats` the most fresh attempts a case for them.
+    """
     doubts = [*no_verdict, *([] if no_verdict else _unjudged_critical(bars, run.cases))]
     missed = [bar for bar in missed_bars(bars, run.cases) if bar.certain or not doubts]
     needed = {
@@ -55,6 +62,9 @@ def gate(
             failures.append(Reason("drift", f"{fall_in_words(fall.scopes[0])}, confirmed"))
         elif fall:
             doubts.append(fall)
+    if signals and not no_verdict:
+        for each in (yield from gate_signals(signals, run.cases, baseline or {}, repeats)):
+            (failures if each.fails else doubts if each.code == "errors" else remarks).append(each)
     if not doubts and (unjudged := unjudged_bars(bars, run.cases)):
         remarks.append(
             Reason("bar_unjudged", f"every attempt erred under the bar of {some(unjudged)}")

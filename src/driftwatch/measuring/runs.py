@@ -17,6 +17,7 @@ from driftwatch.records.counts import CaseCounts, Tally, by_category, total
 from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import StoreError
 from driftwatch.records.runs import Purpose, Reason, Run, RunState, Score
+from driftwatch.records.signals import levels
 from driftwatch.state.context import Context
 from driftwatch.store.session import Session
 
@@ -111,6 +112,7 @@ def finished(run: Run, found: Measurement, now: datetime) -> Run:
         versions={**found.versions, **run.versions},
         usage=found.usage,
         judge_usage=found.judge_usage,
+        signals=levels(case.figures for case in cases),
     )
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from statistics import fmean
 
 from driftwatch.alerting.notices import RECORD, send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
@@ -23,20 +22,6 @@ from driftwatch.records.runs import Reason, Run
 from driftwatch.records.text import percent, plural
 from driftwatch.store.memory import Key
 
-# Each by name: how it is measured, the least shift that counts, and how it is written.
-_LEVELS = {
-    "token use": (changes.output_tokens, 5.0, "{:.0f} → {:.0f} output tokens"),
-    "latency": (changes.latency, 0.25, "{:.2f} → {:.2f} s"),
-}
-
-
-@dataclass(frozen=True, slots=True)
-class Usual:
-    """A tier's levels, from its first runs on these cases or since the last notice."""
-
-    cases_digest: str
-    levels: dict[str, float]
-
 
 @dataclass(frozen=True, slots=True)
 class Served:
@@ -44,7 +29,6 @@ class Served:
     last: str
 
 
-USUAL: Key[Usual] = Key("usual", Usual)
 SERVED: Key[Served] = Key("served", Served)
 _COVERAGE: Key[str] = Key("coverage_told", str)
 
@@ -62,7 +46,6 @@ class NoticeMonitor(Monitor):
         quiet = not (checking or open_falls(tx.session, tx.watch))
         if quiet and run.measured and run.tier is not Tier.HOLDOUT:
             _rates(tx, watch, run, result.counts, result.history)
-            _levels(tx, run)
 
     def after_confirmation(
         self, tx: WatchTransaction, confirmation: Confirmation, stopped: Reason | None
@@ -70,8 +53,8 @@ class NoticeMonitor(Monitor):
         _budget_reached(tx, stopped)
 
     def on_reload(self, tx: WatchTransaction, reload: Reload) -> None:
-        for key in (SERVED, USUAL) if reload.new_baseline else ():
-            tx.session.memory.forget_all(tx.watch, key.name)
+        if reload.new_baseline:
+            tx.session.memory.forget_all(tx.watch, SERVED.name)
         for tier in reload.stopped_tiers:
             why = "its schedule is off" if reload.watch.has_cases(tier) else "it has no cases"
             title = f"the {tier} tier no longer runs: {why}"
@@ -156,25 +139,3 @@ def _rates(
             f"the {run.tier} tier is {gain * 100:.1f} points over baseline, at {percent(run.rate)}"
         )
         send_notice(tx, "rise", title, [Fact("So", "a fall back would not page")], command=RECORD)
-
-
-def _levels(tx: WatchTransaction, run: Run) -> None:
-    latest = tx.session.runs.results(run.watch, run.tier, changes.STEADY_RUNS)
-    alike = [r for r in latest if r.measured and r.cases_digest == run.cases_digest]
-    if len(alike) < changes.STEADY_RUNS:
-        return
-    usual = tx.session.memory.get(run.watch, USUAL.of(run.tier))
-    levels = dict(usual.levels) if usual and usual.cases_digest == run.cases_digest else {}
-    for name, (measure, least, form) in _LEVELS.items():
-        if name not in levels:
-            if values := [value for each in alike if (value := measure(each)) is not None]:
-                levels[name] = fmean(values)
-        elif (now := changes.shifted(levels[name], alike, measure, least)) is not None:
-            code = name.replace(" ", "_")
-            if unannounced(tx, code, ["up" if now > levels[name] else "down"]):
-                change = f"{form.format(levels[name], now)} a reply"
-                send_notice(
-                    tx, code, f"{name} moved on the {run.tier} tier: {change}", command="runs"
-                )
-            levels[name] = now
-    tx.session.memory.put(run.watch, USUAL.of(run.tier), Usual(run.cases_digest, levels))

@@ -8,12 +8,14 @@ from driftwatch.monitors.drift import DriftMonitor
 from driftwatch.monitors.gap import GapMonitor, GapReferenceMonitor
 from driftwatch.monitors.notices import NoticeMonitor
 from driftwatch.monitors.recalibration import RecalibrationMonitor
+from driftwatch.monitors.signals import SignalMonitor
 
 MONITORS: tuple[Monitor, ...] = (
     DriftMonitor(),  # before `critical`, so that a broad fall with critical cases is one page
     CriticalMonitor(),
     GapReferenceMonitor(),
     GapMonitor(),
+    SignalMonitor(),  # after `drift`, whose suspicions hold its notices back
     BlindMonitor(),  # after those whose confirmations it reports on
     NoticeMonitor(),
     RecalibrationMonitor(),

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from driftwatch.records.attempts import Attempt, Outcome
+from driftwatch.records.signals import NO_FIGURES, Figure, numbers_of, with_numbers
 from driftwatch.records.text import percent
 
 
@@ -38,7 +39,7 @@ NO_TALLIES: Mapping[str, Tally] = {}  # shared by most cases, and never changed
 class CaseCounts(NamedTuple):
     """One case's attempts. A tuple, since a year of history makes very many of them.
 
-    It is stored by position, so a new field goes last and has a default.
+    It is stored by position, so a new field goes just before `figures` and has a default.
     """
 
     digest: str  # counts are comparable only under one digest
@@ -49,6 +50,8 @@ class CaseCounts(NamedTuple):
     malformed: int = 0  # a part of `failed`
     checks: Mapping[str, Tally] = NO_TALLIES  # rules, by name
     criteria: Mapping[str, Tally] = NO_TALLIES  # judged criteria, by name
+    # By signal. A baseline keeps these, but a stored run keeps only their means, in `Run.signals`.
+    figures: Mapping[str, Figure] = NO_FIGURES
 
     @property
     def tally(self) -> Tally:
@@ -125,6 +128,7 @@ def with_attempt(counts: CaseCounts, attempt: Attempt) -> CaseCounts:
         counts.malformed + grade.malformed,
         checks or NO_TALLIES,
         criteria or NO_TALLIES,
+        with_numbers(counts.figures, numbers_of(attempt)) or NO_FIGURES,
     )
 
 

@@ -39,7 +39,7 @@ class Reason:
     @property
     def fails(self) -> bool:
         """Whether it fails a run. The others withhold a verdict, or only remark."""
-        return self.code in ("critical", "bar", "drift")
+        return self.code in ("critical", "bar", "drift", "signal")
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +107,7 @@ class Run:
     baseline_digest: str | None = None
     usage: Usage = Usage()
     judge_usage: Usage = Usage()
+    signals: Mapping[str, float] = field(default_factory=dict)  # each one's mean over the cases
 
     @classmethod
     def queued(

@@ -34,6 +34,7 @@ def run_json(run: Run) -> dict[str, Any]:
         "baseline_digest": run.baseline_digest,
         "usage": to_json(run.usage),
         "judge_usage": to_json(run.judge_usage),
+        "signals": dict(run.signals) if run.measured else {},
         "reasons": to_json(run.reasons),
     }
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from driftwatch.config.watch import Watch
 from driftwatch.decide.policy import Policy
+from driftwatch.decide.signals import FALSE_NOTICES_PER_YEAR
 from driftwatch.records.cases import Tier
 from driftwatch.state.clock import Clock, utc_now
 from driftwatch.store.database import Store
@@ -18,8 +19,28 @@ class Context:
 
 def daemon_policy(watch: Watch, tier: Tier) -> Policy:
     drift = watch.settings.drift
-    # A tier that is not scheduled can still be run on request.
-    runs_per_year = {tier: 365.0} | {t: when.runs_per_year for t, when in watch.schedules.items()}
     return Policy.for_daemon(
-        float(drift.tolerance), drift.false_pages_per_year, runs_per_year, tier
+        float(drift.tolerance),
+        drift.false_pages_per_year,
+        _runs_per_year(watch, tier),
+        tier,
+        paging_signals(watch),
     )
+
+
+def signal_policy(watch: Watch, tier: Tier, name: str) -> Policy:
+    """A named signal has a share of the false-page budget, and the others share one for notices."""
+    tolerance, runs = watch.signals[name].tolerance, _runs_per_year(watch, tier)
+    if name in watch.settings.signals:
+        pages = watch.settings.drift.false_pages_per_year
+        return Policy.for_signal(tolerance, pages, runs, tier, paging_signals(watch))
+    return Policy.for_daemon(tolerance, FALSE_NOTICES_PER_YEAR / len(watch.signals), runs, tier)
+
+
+def paging_signals(watch: Watch) -> int:
+    return len(watch.settings.signals) + watch.settings.replies.page
+
+
+def _runs_per_year(watch: Watch, tier: Tier) -> dict[Tier, float]:
+    # A tier that is not scheduled can still be run on request.
+    return {tier: 365.0} | {t: when.runs_per_year for t, when in watch.schedules.items()}

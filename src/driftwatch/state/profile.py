@@ -1,11 +1,12 @@
 """What the daemon last loaded of a watch, kept so that status and metrics need only the store."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from driftwatch.config.watch import Watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Tally, by_category, total
+from driftwatch.records.signals import levels
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
 
@@ -17,6 +18,7 @@ class TierProfile:
     baseline: Tally | None  # over the tier's cases that are comparable with it
     category_baselines: dict[str, Tally]
     bars: dict[str, float]  # by category
+    signals: dict[str, float] = field(default_factory=dict)  # the baseline's, over those cases
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,7 @@ class Profile:
     unbaselined: int
     judged: bool
     approval: Approval | None
+    signals: tuple[str, ...] = ()  # those that page
 
     def stopped_since(self, earlier: "Profile") -> list[Tier]:
         """The tiers that have lost their cases or their schedule."""
@@ -69,6 +72,7 @@ def profile_of(watch: Watch, earlier: Profile | None, now: datetime) -> Profile:
         Approval(digest, baseline.recorded, baseline.approved_by, baseline.reason, baseline.overall)
         if baseline and digest
         else None,
+        signals=tuple(watch.settings.signals),
     )
 
 
@@ -84,7 +88,9 @@ def _tier_profile(
         return TierProfile(schedule, since, summary.overall, dict(summary.by_category), bars)
     counts = {case_id: case for case_id, case in watch.baselined.items() if case_id in keys}
     tallies = {name: total(cases) for name, cases in by_category(counts).items()}
-    return TierProfile(schedule, since, total(counts.values()) if counts else None, tallies, bars)
+    overall = total(counts.values()) if counts else None
+    signals = levels(case.figures for case in counts.values())
+    return TierProfile(schedule, since, overall, tallies, bars, signals)
 
 
 def is_in_force(session: Session, watch: Watch) -> bool:

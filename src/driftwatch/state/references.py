@@ -7,6 +7,7 @@ from driftwatch.config.holdout import OpenHoldout
 from driftwatch.config.watch import Watch
 from driftwatch.records.baselines import GapReference
 from driftwatch.records.counts import Counts
+from driftwatch.records.signals import NO_FIGURES
 from driftwatch.store.session import Session
 
 REFERENCE_REPEATS = 10
@@ -69,10 +70,11 @@ def add_references(
     """
     earlier = [r for r in known_references(session, watch) if _shares(r.holdout, holdout.digests)]
     kept = {each.batch: each.holdout for each in _in_force(earlier)}
-    judged = {i: case for i, case in tuned.items() if case.tally.total}
+    judged = {i: case._replace(figures=NO_FIGURES) for i, case in tuned.items() if case.tally.total}
     references = []
     for batch, ids in holdout.batches.items():
-        if measured := {i: sealed[i] for i in ids if i in sealed and sealed[i].tally.total}:
+        answered = (i for i in ids if i in sealed and sealed[i].tally.total)
+        if measured := {i: sealed[i]._replace(figures=NO_FIGURES) for i in answered}:
             at = now.replace(microsecond=0)
             references.append(GapReference(batch, at, kept.get(batch, measured), judged))
     keep_references(session, watch.name, references)

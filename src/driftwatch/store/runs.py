@@ -34,6 +34,12 @@ class Point(NamedTuple):
     baseline_digest: str | None
 
 
+class SignalPoint(NamedTuple):
+    run_id: str
+    at: datetime
+    signals: dict[str, float]
+
+
 class Waiting(NamedTuple):
     """A queued run, cut down to what it takes to hand it out."""
 
@@ -140,6 +146,12 @@ class Runs(Repository):
         query = query.where(_results(watch, tier), runs.c.started_at >= since)
         return [Point(*row) for row in self._connection.execute(query)]
 
+    def signal_points(self, watch: str, tier: Tier, since: datetime) -> list[SignalPoint]:
+        """The signals of the daemon's results that have a verdict, oldest first."""
+        query = select(runs.c.id, runs.c.started_at, runs.c.signals).order_by(runs.c.seq)
+        query = query.where(_results(watch, tier), _MEASURED, runs.c.started_at >= since)
+        return [SignalPoint(*row) for row in self._connection.execute(query) if row.signals]
+
     def counts(self, run_id: str) -> Counts:
         """Empty for a run that did not finish."""
         query = select(run_counts.c.cases).where(run_counts.c.run_seq == seq_of(run_id))
@@ -211,13 +223,14 @@ def _row(run: Run) -> dict[str, Any]:
         "finished_at": run.finished_at,
         "alive_at": run.finished_at or run.started_at,
         "served": ", ".join(run.target.served) or None,
+        "signals": record["signals"] or None,
         "record": record,
     }
 
 
 def _packed(counts: Counts) -> str:
-    """A line for each case: a JSON array of its id and the fields of CaseCounts, in order."""
-    return "\n".join(compact_json([case_id, *case]) for case_id, case in counts.items())
+    """A line for each case: a JSON array of its id and the fields of CaseCounts but `figures`."""
+    return "\n".join(compact_json([case_id, *case[:-1]]) for case_id, case in counts.items())
 
 
 def _unpacked(packed: str, known: dict[str, tuple[str, CaseCounts]]) -> Counts:

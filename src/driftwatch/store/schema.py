@@ -50,6 +50,7 @@ runs = Table(
     Column("pruned", Boolean, nullable=False),
     Column("record", Json, nullable=False),
     Column("progress", Json),
+    Column("signals", Json),
     UniqueConstraint("id", name="runs_id"),
     UniqueConstraint("watch", "tier", "slot", name="runs_one_for_each_slot"),
     Index("runs_history", "watch", "purpose", "tier", "state", "seq"),

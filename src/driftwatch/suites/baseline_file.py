@@ -7,7 +7,15 @@ from datetime import UTC, date, datetime, time
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, NonNegativeInt, PlainValidator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PlainValidator,
+    PositiveInt,
+    field_validator,
+)
 
 from driftwatch.documents.fields import Model
 from driftwatch.documents.files import read_text
@@ -18,8 +26,9 @@ from driftwatch.records.codec import to_json
 from driftwatch.records.counts import NO_TALLIES, CaseCounts, Counts, Tally, by_check, total
 from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import Place, UserError
+from driftwatch.records.signals import NO_FIGURES, TIMES, Figure, levels, rounded
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # format 1 has no `signals`
 
 _TALLY = re.compile(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*")
 _REMEDY = "restore it from version control, or delete it and run `driftwatch baseline record`"
@@ -39,6 +48,11 @@ def _in_utc(at: datetime | date) -> datetime:
 
 _Tally = Annotated[Tally, PlainValidator(_parse_tally)]
 _Moment = Annotated[datetime, AfterValidator(_in_utc)]
+_Figure = tuple[
+    Annotated[float, Field(gt=-1e101, lt=1e101)],
+    Annotated[float, Field(ge=0, lt=1e101)],
+    PositiveInt,
+]
 _Version = Annotated[str | None, BeforeValidator(lambda v: v if v is None else str(v))]
 
 
@@ -48,6 +62,14 @@ class _Case(Model):
     digest: str
     errors: NonNegativeInt = 0
     criteria: Mapping[str, _Tally] = {}
+    signals: Mapping[str, _Figure] = {}
+
+    @field_validator("signals")
+    @classmethod
+    def _times_are_positive(cls, signals: Mapping[str, _Figure]) -> Mapping[str, _Figure]:
+        if any(signals[name][0] <= 0 for name in TIMES if name in signals):
+            raise ValueError("a time must be more than 0")
+        return signals
 
 
 class _Batch(Model):
@@ -72,6 +94,7 @@ class _File(Model):
     overall: _Tally
     by_category: Mapping[str, _Tally] = {}
     criteria: Mapping[str, _Tally] = {}  # for the reader: the sums of the cases' own
+    signals: Mapping[str, float] = {}  # for the reader: the means of the cases' own
     versions: Mapping[str, str] = {}
     setup: Mapping[str, str] = {}
     attempts: NonNegativeInt = 0
@@ -129,8 +152,9 @@ def parse_baseline(text: str, path: Path) -> Baseline:
 
 def baseline_json(baseline: Baseline) -> dict[str, Any]:
     criteria = by_check(case._replace(checks=NO_TALLIES) for case in baseline.cases.values())
+    signals = levels(_figures(case) for case in baseline.cases.values())
     return {
-        "format_version": FORMAT_VERSION,
+        "format_version": FORMAT_VERSION if signals else 1,
         "recorded": _stamp(baseline.recorded),
         "approved_by": baseline.approved_by,
         "reason": baseline.reason,
@@ -141,6 +165,7 @@ def baseline_json(baseline: Baseline) -> dict[str, Any]:
         "overall": str(baseline.overall),
         "by_category": _written(baseline.by_category),
         "criteria": _written(criteria),
+        **({"signals": signals} if signals else {}),
         "versions": dict(baseline.versions),
         "setup": dict(baseline.setup),
         "attempts": baseline.attempts,
@@ -171,7 +196,9 @@ def baseline_text(baseline: Baseline) -> str:
 def baseline_digest(baseline: Baseline) -> str:
     """Names an approval, however its file is laid out or its reason worded."""
     counts = {case_id: (c.digest, c.passed, c.failed) for case_id, c in baseline.cases.items()}
-    return digest_of([_stamp(baseline.recorded), baseline.overall, counts])
+    figures = {case_id: _figures(c) for case_id, c in baseline.cases.items() if c.figures}
+    named = [_stamp(baseline.recorded), baseline.overall, counts]
+    return digest_of([*named, figures] if figures else named)
 
 
 class _OneLine(dict[str, Any]):
@@ -196,6 +223,7 @@ def _cases(counts: Counts) -> dict[str, _OneLine]:
             **({"criteria": _written(case.criteria)} if case.criteria else {}),
             category=case.category,
             digest=case.digest,
+            **({"signals": _figures(case)} if case.figures else {}),
         )
         for case_id, case in sorted(counts.items())
     }
@@ -210,8 +238,16 @@ def _counts(cases: Mapping[str, _Case]) -> Counts:
             case.passed.failed,
             case.errors,
             criteria=case.criteria or NO_TALLIES,
+            figures={name: Figure(*each) for name, each in case.signals.items()} or NO_FIGURES,
         )
         for case_id, case in cases.items()
+    }
+
+
+def _figures(case: CaseCounts) -> dict[str, Figure]:
+    return {
+        name: Figure(rounded(mean), rounded(deviation), attempts)
+        for name, (mean, deviation, attempts) in sorted(case.figures.items())
     }
 
 

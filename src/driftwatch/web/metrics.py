@@ -31,6 +31,9 @@ GAUGES = {
     "category_baseline_pass_ratio": "The baseline's pass rate of a category.",
     "category_bar_ratio": "The bar of a category.",
     "check_pass_ratio": "Pass rate of a check or criterion in the tier's last run.",
+    "signal": "A signal's mean for one reply in the tier's last run, in its own unit.",
+    "signal_baseline": "The baseline's mean of a signal, over the tier's comparable cases.",
+    "signal_pages": "1 for each signal that the config names, and that can therefore page.",
     "last_run_timestamp_seconds": "When the tier's last run finished.",
     "next_run_timestamp_seconds": "The slot after the last result. In the past while it is owed.",
     "run_duration_seconds": "How long the tier's last run took.",
@@ -97,6 +100,8 @@ def _of_watch(status: WatchStatus, destinations: list[str]) -> Iterator[Reading]
     for kind in BY_INCIDENT_KIND:
         yield "incident_open", {"kind": kind}, kind in open_kinds
     yield "unbaselined_cases", {}, status.profile.unbaselined if status.profile else None
+    for name in status.profile.signals if status.profile else ():
+        yield "signal_pages", {"signal": name}, 1
     yield "reload_failed", {}, status.reload_problem is not None
     if status.gap:
         yield "holdout_gap_ratio", {}, status.gap.gap
@@ -131,6 +136,8 @@ def _of_tier(status: TierStatus) -> Iterator[Reading]:
         yield "category_baseline_pass_ratio", {**tier, "category": category}, tally.rate
     for category, bar in status.profile.bars.items():
         yield "category_bar_ratio", {**tier, "category": category}, bar
+    for name, level in status.profile.signals.items():
+        yield "signal_baseline", {**tier, "signal": name}, level
     if run is None or run.finished_at is None:
         return
     yield "last_run_timestamp_seconds", tier, run.finished_at.timestamp()
@@ -144,6 +151,8 @@ def _of_tier(status: TierStatus) -> Iterator[Reading]:
     yield "flaky_cases", tier, run.flaky_cases
     for category, score in run.by_category.items():
         yield "category_pass_ratio", {**tier, "category": category}, score.tally.rate
+    for name, level in run.signals.items():
+        yield "signal", {**tier, "signal": name}, level
     for check, score in run.by_check.items():
         yield "check_pass_ratio", {**tier, "check": check}, score.tally.rate
 

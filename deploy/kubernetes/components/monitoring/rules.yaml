@@ -85,3 +85,15 @@ spec:
             summary: "{{ $labels.watch }}: some cases have no baseline, so their fall would not page"
             description: "Next: driftwatch baseline show --watch {{ $labels.watch }}"
             runbook_url: docs/runbook.md#driftwatchunbaselined
+
+        - alert: DriftwatchSignalMissing
+          expr: |
+            max by (namespace, watch, signal) (driftwatch_signal_pages)
+            unless on (namespace, watch, signal) driftwatch_signal
+          for: 2d
+          labels:
+            severity: warning
+          annotations:
+            summary: "{{ $labels.watch }}: no run gives {{ $labels.signal }}, so it would not page"
+            description: "Next: driftwatch run --watch {{ $labels.watch }}"
+            runbook_url: docs/runbook.md#driftwatchsignalmissing

@@ -113,7 +113,7 @@ def chart_of(
         stretches,
         list(_targets(columns)),
         [Mark(y_of(rate / 100), f"{rate}%") for rate in range(floor, 101, step)],
-        [Mark(x, _time(start + (end - start) * x / 100, end - start)) for x in (0, 50, 100)],
+        [Mark(x, axis_time(start + (end - start) * x / 100, end - start)) for x in (0, 50, 100)],
         len(columns) < len(points),
     )
 
@@ -163,7 +163,7 @@ def _targets(columns: list[_Column]) -> Iterator[Stretch]:
         yield Stretch(left, round(max(right - left, 0), 2), each.label, f"runs/{each.run_id}")
 
 
-def _time(at: datetime, length: timedelta) -> str:
+def axis_time(at: datetime, length: timedelta) -> str:
     if length > timedelta(days=6):
         return f"{at.astimezone(UTC):%Y-%m-%d}"
     return at.astimezone(UTC).strftime("%b %d %H:%M" if length > timedelta(hours=1) else "%H:%M:%S")

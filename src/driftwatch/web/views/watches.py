@@ -11,6 +11,7 @@ from driftwatch.reports.status import State, WatchStatus, status_of
 from driftwatch.store.session import Session
 from driftwatch.web.views.grid import rows_of
 from driftwatch.web.views.paging import paged
+from driftwatch.web.views.signals import signal_charts
 from driftwatch.web.views.trend import trend
 
 _GRID_RUNS, _GRID_ROWS = 24, 20
@@ -38,6 +39,7 @@ def watch(
         "shown": next((each for each in status.tiers if each.tier is tier), None),
         "days": days,
         "chart": trend(session, status, tier, since, now, incidents),
+        "signals": signal_charts(session, status, tier, since, now, incidents),
         "incidents": incidents,
         "history": history,
         "grid": paged(rows_of(history, own.baselined, own.bars.critical), page, _GRID_ROWS),

@@ -21,6 +21,7 @@ _RECORD_TABLES = {
 
 def upgrade() -> None:
     op.add_column("runs", sa.Column("progress", sa.Text()))
+    op.add_column("runs", sa.Column("signals", sa.Text()))
     op.add_column("attempts", sa.Column("confirmation_id", sa.Integer()))
     moment = sa.Column("at", sa.DateTime(timezone=True), nullable=False)
     _create("watch_events", moment, _text("kind"), _text("text"))
