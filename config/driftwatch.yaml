@@ -6,7 +6,7 @@ listen: 127.0.0.1:9464 # the default: /metrics, health and the pages
 public_url: https://driftwatch.example.com # for the links in alerts
 
 slack:
-  webhook_url: ${SLACK_WEBHOOK_URL} # or bot_token and channel, which gives threads
+  webhook_url: ${SLACK_WEBHOOK_URL} # or bot_token and channel for threads, and app_token for buttons
   mention: "@here"
 heartbeat_url: ${HEARTBEAT_URL} # pinged after each run, so that a dead daemon is noticed
 

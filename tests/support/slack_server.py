@@ -7,6 +7,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from driftwatch.notify.slack_blocks import as_text
 
+CHANNEL_ID = "C0000"
+
 _HOOKS = "/services/T0000/B0000/"
 _INLINE = {"text": "text", "link": "url"}  # each kind of element, and the key that it needs
 
@@ -103,8 +105,8 @@ class SlackServer(LoopbackServer):
             if method == "POST" and path.startswith(_HOOKS):
                 status, text = self._webhook(path.removeprefix(_HOOKS), _parse(body), failure)
                 return status, {"Content-Type": "text/html"}, text
-            if method == "POST" and path == "/api/chat.postMessage":
-                result = self._post_message(headers, _parse(body), failure)
+            name = path.removeprefix("/api/")
+            if method == "POST" and (result := self.call(name, headers, _parse(body), failure)):
                 return 200, {"Content-Type": "application/json"}, json.dumps(result)
         return 404, {}, "no_service"
 
@@ -116,14 +118,20 @@ class SlackServer(LoopbackServer):
         self._accept(name, payload)
         return 200, "ok"
 
-    def _post_message(self, headers, payload, failure):
-        error = "token_revoked" if failure == "revoked" else failure
-        if headers.get("Authorization") != f"Bearer {self.token}":
-            error = "invalid_auth" if "Authorization" in headers else "not_authed"
-        if error := error or self._objection(payload) or self._misplaced(payload):
+    def call(self, name, headers, payload, failure):
+        """The answer of a Web API method, or None if there is no such method."""
+        if name != "chat.postMessage":
+            return None
+        if error := self.refusal(headers, payload, failure) or self._misplaced(payload):
             return {"ok": False, "error": error}
         ts = self._accept(payload["channel"], payload)
-        return {"ok": True, "channel": "C0000", "ts": ts}
+        return {"ok": True, "channel": CHANNEL_ID, "ts": ts}
+
+    def refusal(self, headers, payload, failure):
+        """The error for a message from the bot, wherever it is to go."""
+        if headers.get("Authorization") != f"Bearer {self.token}":
+            return "invalid_auth" if "Authorization" in headers else "not_authed"
+        return ("token_revoked" if failure == "revoked" else failure) or self._objection(payload)
 
     def _misplaced(self, payload):
         channel = payload.get("channel")
@@ -180,6 +188,26 @@ def _is_valid(block):
             return 0 < len(text) <= 3000
         case {"type": "rich_text", "elements": [_, *_] as parts}:
             return all(map(_is_valid_part, parts))
+        case {"type": "actions", "elements": [_, *_] as controls}:
+            distinct = len({each.get("action_id") for each in controls}) == len(controls)
+            return distinct and len(controls) <= 25 and all(map(_is_valid_control, controls))
+    return False
+
+
+def _is_valid_control(control):
+    match control:
+        case {"type": "button", "action_id": str()}:
+            styled = control.get("style", "primary") in ("primary", "danger")
+            return styled and _is_valid_choice(control, 2000)
+        case {"type": "overflow", "action_id": str(), "options": [_, *_] as options}:
+            return len(options) <= 5 and all(_is_valid_choice(each, 150) for each in options)
+    return False
+
+
+def _is_valid_choice(choice, longest_value):
+    match choice:
+        case {"text": {"type": "plain_text", "text": str(text)}, "value": str(value)}:
+            return 0 < len(text) <= 75 and len(value) <= longest_value
     return False
 
 

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 import structlog
 
+from driftwatch.alerting import posted
 from driftwatch.notify.delivery import DEADLINE, Deferred, Delivered, Delivery, Refused
 from driftwatch.notify.routing import Routing
 from driftwatch.records.messages import Message
@@ -79,9 +80,9 @@ class OutboxSender:
     def _mark(self, entry: OutboxEntry, delivery: Delivery) -> Awaitable[None]:
         about = log.bind(watch=entry.message.watch, destination=entry.destination)
         match delivery:
-            case Delivered(thread):
+            case Delivered():
                 about.info("message_sent", kind=entry.message.kind)
-                return self._store.writing(lambda s: s.outbox.sent(entry, thread))
+                return self._store.writing(lambda s: _mark_sent(s, entry, delivery))
             case Deferred(reason, retry_after):
                 wait = min(2 ** min(entry.tries, 10), _LONGEST_WAIT)
                 wait = max(wait, min(retry_after or 0, _LONGEST_RETRY_AFTER))
@@ -91,6 +92,12 @@ class OutboxSender:
             case Refused(reason):
                 about.error("message_parked", problem=reason)
                 return self._store.writing(lambda s: s.outbox.park(entry, reason))
+
+
+def _mark_sent(session: Session, entry: OutboxEntry, delivery: Delivered) -> None:
+    session.outbox.sent(entry, delivery.thread)
+    if delivery.posted:
+        posted.add(session, entry, delivery.posted)
 
 
 def _is_due(entry: OutboxEntry, now: datetime) -> bool:

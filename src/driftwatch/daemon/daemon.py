@@ -16,11 +16,13 @@ from driftwatch.daemon import upkeep
 from driftwatch.daemon.logs import configure_logs
 from driftwatch.daemon.outage import Outage, in_time
 from driftwatch.daemon.runner import Runner
+from driftwatch.daemon.slack_edits import SlackEditor
 from driftwatch.daemon.sources import Loaded, Sources
 from driftwatch.daemon.tasks import Tasks
 from driftwatch.daemon.timer import Timer
 from driftwatch.daemon.watches import LoadedWatches
 from driftwatch.decide.schedule import YEAR
+from driftwatch.notify.settings import SlackSettings
 from driftwatch.records.cases import Tier
 from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import StoreError, UserError
@@ -141,6 +143,8 @@ class Daemon:
             every(_POLL_SECONDS, ("jobs",), partial(self._take_jobs, jobs))
         if self._schedules:
             every(_UPKEEP_SECONDS, ("outage",), partial(self._outage.tell, self._watches.loaded))
+            if (slack := self.project.settings.slack) and slack.has_buttons:
+                every(_POLL_SECONDS, ("slack",), partial(self._listen_to_slack, slack))
 
     async def _start_what_is_due(self) -> float:
         """Gives the seconds until it should look again."""
@@ -169,6 +173,9 @@ class Daemon:
             tasks.start(("offer",), partial(self._jobs.offer, queues))
         for destination in {*destinations, *self._sender.repeats_due()}:
             tasks.start(("deliver", destination), partial(self._sender.deliver, destination))
+        # Also where the buttons have been turned off, so that they leave the pages that had them.
+        if (slack := self.project.settings.slack) and slack.has_bot:
+            tasks.start(("edit",), self._edit_slack_pages)
         tasks.every(_UPKEEP_SECONDS, ("tidy",), self._tidy)
         tasks.every(_PRUNE_SECONDS, ("prune",), self._prune)
         return min(waits)
@@ -190,6 +197,16 @@ class Daemon:
             for tier in Tier:
                 self._fire(watch, tier)
             await watcher.tick()
+
+    async def _listen_to_slack(self, slack: SlackSettings) -> None:
+        from driftwatch.daemon.slack_requests import SlackRequests
+        from driftwatch.notify.slack_socket import SocketListener
+
+        requests = SlackRequests(self.store, self._watches, self.clock, self.wake)
+        await SocketListener(slack, requests).listen()
+
+    async def _edit_slack_pages(self) -> None:
+        await SlackEditor(self.store, self._watches.loaded.routing, self.clock).edit_all()
 
     async def _take_jobs(self, jobs: "Jobs") -> None:
         await jobs.work([_queue(watcher.watch) for watcher in self.watchers.values()])
@@ -271,7 +288,9 @@ class Daemon:
             log.warning("restart_needed", why="`listen` and `store` are read only at a start")
         if old.log_level != new.log_level:
             configure_logs(new.log_level)
-        users = self._tasks.under_way("run", "confirm", "deliver", "tick", "outage")
+        if old.slack != new.slack:
+            self._tasks.cancel(("slack",))  # it starts again, with the new settings
+        users = self._tasks.under_way("run", "confirm", "deliver", "edit", "tick", "outage")
 
         async def close() -> None:
             try:

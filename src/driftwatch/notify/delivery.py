@@ -9,8 +9,17 @@ DEADLINE = 10.0  # seconds for one try
 
 
 @dataclass(frozen=True, slots=True)
+class Posted:
+    """Where a message is in Slack."""
+
+    channel: str  # its id: an edit cannot use its name
+    ts: str
+
+
+@dataclass(frozen=True, slots=True)
 class Delivered:
     thread: str | None = None  # where the incident's later messages go, if there are threads
+    posted: Posted | None = None  # set where it has buttons, and so must be kept up to date
 
 
 @dataclass(frozen=True, slots=True)

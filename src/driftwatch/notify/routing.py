@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from driftwatch.notify.delivery import DEADLINE, Notifier
+from driftwatch.notify.delivery import DEADLINE, Delivery, Notifier, Posted
 from driftwatch.notify.settings import (
     AlertmanagerMember,
     AlertmanagerSettings,
@@ -13,6 +13,7 @@ from driftwatch.notify.settings import (
     WatchSlackSettings,
     WebhookSettings,
 )
+from driftwatch.records.buttons import PageState
 from driftwatch.records.faults import Fault, UserError
 from driftwatch.records.messages import Message, MessageKind
 
@@ -72,6 +73,10 @@ class Routing:
             if (notifier := self.notifier(name)) and notifier.repeat_every
         }
 
+    @property
+    def has_buttons(self) -> bool:
+        return self._slack is not None and self._slack.has_buttons
+
     def destinations(self, message: Message) -> list[str]:
         return self._route(message.watch, message.kind in _QUIET, message.incident is not None)
 
@@ -104,6 +109,16 @@ class Routing:
 
                 return WebhookNotifier(webhook, self._transport(name, "the webhook"))
         return None
+
+    async def edit(self, posted: Posted, message: Message, state: PageState) -> Delivery:
+        """Show a page's new state on the message that the Slack bot posted."""
+        from driftwatch.notify import slack_blocks
+        from driftwatch.notify.slack_api import SlackApi
+
+        assert self._slack
+        style = self._style(message.watch)
+        payload = slack_blocks.payload(message, style.mention, style.reply_text, state)
+        return await SlackApi(self._slack, self._transport("edits", "Slack")).edit(posted, payload)
 
     async def aclose(self) -> None:
         for transport in list(self._transports.values()):

@@ -55,6 +55,15 @@ def _check_channel(channel: Any) -> Any:
     return channel.strip()
 
 
+def _check_app_token(token: SecretStr) -> SecretStr:
+    if token.get_secret_value().startswith("xox"):
+        raise ValueError(
+            "is a bot's or a user's token; use an app-level token (xapp-…), "
+            "from the app's Basic Information page"
+        )
+    return token
+
+
 def _check_labels(labels: dict[str, str]) -> dict[str, str]:
     for name in labels:
         if name in _OWN_LABELS:
@@ -112,6 +121,8 @@ class WatchSlackSettings(SlackRoom):
 class SlackSettings(SlackRoom):
     bot_token: SecretStr | None = None
     bot_token_file: ProjectPath | None = None
+    app_token: Annotated[SecretStr, AfterValidator(_check_app_token)] | None = None
+    app_token_file: ProjectPath | None = None
     mention: Mentions | None = None
     notices: NoticeSettings | None = None
     reply_text: bool = True
@@ -121,9 +132,15 @@ class SlackSettings(SlackRoom):
     def has_bot(self) -> bool:
         return self.bot_token is not None or self.bot_token_file is not None
 
+    @property
+    def has_buttons(self) -> bool:
+        return self.app_token is not None or self.app_token_file is not None
+
     @model_validator(mode="after")
     def _can_post(self) -> Self:
         _at_most_one(self, "bot_token", "bot_token_file")
+        if _at_most_one(self, "app_token", "app_token_file") and not self.has_bot:
+            raise ValueError("`app_token` needs `bot_token`: only the bot's pages can have buttons")
         if not self.is_set:
             raise ValueError("set `webhook_url`, or `bot_token` and `channel`")
         if not self.has_bot and (self.channel or (self.notices and self.notices.channel)):

@@ -10,7 +10,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from driftwatch.records.messages import Message, MessageKind, Sample
+from driftwatch.notify import slack_buttons
+from driftwatch.records.buttons import PageState
+from driftwatch.records.incidents import Ending
+from driftwatch.records.messages import Fact, Message, MessageKind, Sample, Summary
 from driftwatch.records.text import excerpt
 
 Payload = dict[str, Any]
@@ -26,16 +29,20 @@ CASE_LENGTH = 160
 REPLY_LENGTH = 240
 COMMAND_LENGTH = 400
 LINK_LENGTH = 500
+STATE_LENGTH = 200
+MOST_SUMMARY_LINES = 20
+MOST_SUMMARIES = 40
+ANSWER_SIZE = 12_000
 TEXT_LENGTH = 4000  # Slack splits or refuses a longer top-level `text`
 
 _SIGNS = {
     MessageKind.PAGE: "🔴",
     MessageKind.UPDATE: "🔸",
     MessageKind.REMINDER: "⏰",
-    MessageKind.RESOLVED: "✅",
     MessageKind.NOTICE: "🔹",
     MessageKind.DIGEST: "📋",
 }
+_ENDING_SIGNS = {Ending.REPAIRED: "✅", Ending.ACCEPTED: "⚪", Ending.UNREPAIRED: "⚠️"}
 _MENTIONING = (MessageKind.PAGE, MessageKind.REMINDER)
 _LITERALLY = {"mrkdwn": False, "parse": "none", "unfurl_links": False, "unfurl_media": False}
 
@@ -46,10 +53,15 @@ _LIKE_A_MENTION = re.compile(r"<(?=[!@#])|@(?=(?:here|channel|everyone|group|all
 _MENTION = re.compile(r"<(?:!subteam\^|!|@)(\w+)>")
 
 
-def payload(message: Message, mention: Sequence[str] = (), reply_text: bool = True) -> Payload:
-    """`mention` is in Slack's syntax, as the settings give it."""
+def payload(
+    message: Message,
+    mention: Sequence[str] = (),
+    reply_text: bool = True,
+    state: PageState | None = None,
+) -> Payload:
+    """`mention` is in Slack's syntax, as the settings give it. `state` adds the buttons."""
     drill = "DRILL, not a real incident: " if message.drill else ""
-    title = f"{'🧪' if drill else _SIGNS[message.kind]} {drill}{_line(message.title, TITLE_LENGTH)}"
+    title = f"{_sign(message, state)} {drill}{_line(message.title, TITLE_LENGTH)}"
     called = " ".join(mention) if message.kind in _MENTIONING else ""
     samples = (message.sample, *message.more_samples[:2]) if reply_text else ()
     groups = (
@@ -58,12 +70,28 @@ def payload(message: Message, mention: Sequence[str] = (), reply_text: bool = Tr
         list(_cases(message)),
         *(list(_sample(each)) for each in samples if each),
         list(_next_step(message)),
+        [_fact(fact, STATE_LENGTH) for fact in state.facts] if state else [],
     )
     blocks = [_block(group) for group in groups if group]
+    if state and state.actions and message.incident:
+        blocks.append(slack_buttons.block(message.incident, state.actions))
     if called:
         text = {"type": "mrkdwn", "text": called, "verbatim": True}
         blocks.insert(1, {"type": "section", "text": text})
     return {"text": f"{_escape(title)} {called}".rstrip(), "blocks": blocks, **_LITERALLY}
+
+
+def answer(summaries: Sequence[Summary]) -> Payload:
+    """What one person is told after a click or a command: as many summaries as fit."""
+    blocks, size = [], 0
+    for block in map(_summary, summaries[:MOST_SUMMARIES]):
+        if (size := size + _size(json.dumps(block, ensure_ascii=False))) > ANSWER_SIZE:
+            break
+        blocks.append(block)
+    if more := len(summaries) - len(blocks):
+        blocks.append(_block([_section(_text(f"and {more:,} more; name one to see it"))]))
+    text = _escape(_line(summaries[0].heading, FACT_LENGTH))
+    return {"text": text, "blocks": blocks, "parse": "none"}
 
 
 def without_blocks(full: Payload) -> Payload:
@@ -86,6 +114,20 @@ def as_text(payload: Payload) -> str:
     return shown.replace(_JOINER, "")
 
 
+def _sign(message: Message, state: PageState | None) -> str:
+    if message.drill:
+        return "🧪"
+    if message.kind is MessageKind.RESOLVED:
+        return _ENDING_SIGNS[Ending.of(message.title.removeprefix(f"{message.watch}: "))]
+    return _ENDING_SIGNS[state.ending] if state and state.ending else _SIGNS[message.kind]
+
+
+def _summary(summary: Summary) -> Payload:
+    heading = _text(_line(summary.heading, FACT_LENGTH), bold=bool(summary.lines))
+    lines = [_line(line, FACT_LENGTH) for line in summary.lines[:MOST_SUMMARY_LINES]]
+    return _block([_section(heading), *_bullets(lines, len(summary.lines) - len(lines))])
+
+
 def _block(parts: Sequence[Payload]) -> Payload:
     """Lines in a row become one section with line breaks, as Slack's own editor writes them."""
     joined: list[Payload] = []
@@ -99,16 +141,24 @@ def _block(parts: Sequence[Payload]) -> Payload:
 
 def _facts(message: Message) -> Iterator[Payload]:
     for fact in message.facts[:MOST_FACTS]:
-        label = _text(f"{_line(fact.label, LABEL_LENGTH)}: ", bold=True)
-        yield _section(label, _text(_line(fact.text, FACT_LENGTH)))
+        yield _fact(fact, FACT_LENGTH)
     if len(message.facts) > MOST_FACTS:
         yield _section(_text(f"and {len(message.facts) - MOST_FACTS} more", italic=True))
 
 
+def _fact(fact: Fact, length: int) -> Payload:
+    label = _text(f"{_line(fact.label, LABEL_LENGTH)}: ", bold=True)
+    return _section(label, _text(_line(fact.text, length)))
+
+
 def _cases(message: Message) -> Iterator[Payload]:
     lines = [_line(case, CASE_LENGTH) for case in message.cases[:MOST_CASES]]
-    if more := message.more_cases + len(message.cases) - len(lines):
-        lines.append(f"and {more:,} more")
+    return _bullets(lines, message.more_cases + len(message.cases) - len(lines))
+
+
+def _bullets(lines: list[str], more: int) -> Iterator[Payload]:
+    if more:
+        lines = [*lines, f"and {more:,} more"]
     if lines:
         items = [_section(_text(line)) for line in lines]
         yield {"type": "rich_text_list", "style": "bullet", "elements": items}
@@ -179,6 +229,12 @@ def _show(node: Payload) -> str:
             return "\n".join(f"  • {part}" for part in parts)
         case "rich_text_quote":
             return f"  ▏{''.join(parts)}"
+        case "actions":
+            return " ".join(parts)
+        case "button":
+            return f"[{node['text']['text']}]"
+        case "overflow":
+            return "[…]"
         case "link":
             return f"{node['text']}: {node['url']}"
         case _:

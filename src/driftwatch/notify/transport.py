@@ -9,6 +9,7 @@ import json
 import os
 from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import TypeVar
 
 import aiohttp
 from pydantic import SecretStr
@@ -18,6 +19,8 @@ from driftwatch.network import proxy_for, retry_after
 from driftwatch.notify.delivery import DEADLINE, Deferred, Delivered, Delivery, Refused
 from driftwatch.notify.settings import EndpointSettings
 from driftwatch.records.faults import UserError
+
+T = TypeVar("T")
 
 LONGEST_WAIT = 3600.0  # a wild Retry-After must not silence a destination for days
 
@@ -49,7 +52,7 @@ class Transport:
         if self._session:
             await self._session.close()
 
-    async def attempt(self, send: Callable[[], Awaitable[Delivery]]) -> Delivery:
+    async def attempt(self, send: Callable[[], Awaitable[T]]) -> T | Deferred | Refused:
         """What came of `send`, whatever it raised."""
         who = self._who
         try:
@@ -80,8 +83,9 @@ class Transport:
             return self.outcome_of(got.status)
 
     def outcome_of(self, status: int) -> Delivered | Refused:
-        if 200 <= status < 300:
-            return Delivered()
+        return Delivered() if 200 <= status < 300 else self.refusal(status)
+
+    def refusal(self, status: int) -> Refused:
         advice = {
             400: "its log should say why",
             401: "check the token or login",

@@ -21,6 +21,21 @@ class IncidentKind(Generic[Evidence_co]):
     evidence: type[Evidence_co]
 
 
+class Ending(StrEnum):
+    """How an incident ended. Only the first means that the problem went away."""
+
+    REPAIRED = "resolved"
+    ACCEPTED = "accepted"
+    UNREPAIRED = "closed unrepaired"  # also how its resolution starts
+
+    @classmethod
+    def of(cls, resolution: str) -> "Ending":
+        if resolution.startswith((cls.UNREPAIRED, "the watch was removed")):
+            return cls.UNREPAIRED
+        accepted = resolution.startswith("a new baseline") or "accepted by" in resolution
+        return cls.ACCEPTED if accepted else cls.REPAIRED
+
+
 class Cause(StrEnum):
     CONFIG = "config"
     JUDGE = "judge"
@@ -88,7 +103,7 @@ class Incident(Generic[Evidence_co]):
 @dataclass(frozen=True, slots=True)
 class IncidentEvent:
     at: datetime
-    kind: str  # opened, paged, updated, reminded, acknowledged, silenced or resolved
+    kind: str  # opened, paged, updated, reminded, acknowledged, silenced, resolved and so on
     text: str = ""
 
 

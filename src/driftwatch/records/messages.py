@@ -58,3 +58,11 @@ class Message:
     code: str | None = None  # which notice it is, such as `model_changed`
     drill: bool = False
     more_samples: tuple[Sample, ...] = ()  # where the replies themselves are the news
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """Part of an answer to a question asked in chat. It is plain text too."""
+
+    heading: str
+    lines: tuple[str, ...] = ()

@@ -2,25 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
 
 from driftwatch.alerting import repairs
-from driftwatch.alerting.incidents import UNREPAIRED
 from driftwatch.config.watch_settings import parse_schedule
 from driftwatch.records.cases import Tier
-from driftwatch.records.incidents import Confirmation, Incident
+from driftwatch.records.incidents import Confirmation, Ending, Incident
 from driftwatch.records.runs import Purpose, Run, RunState
 from driftwatch.records.text import moment, percent
 from driftwatch.state.profile import PROFILE
 from driftwatch.store.session import Session
-
-
-class Ending(StrEnum):
-    """How an incident ended. Only the first means that the problem went away."""
-
-    REPAIRED = "resolved"
-    ACCEPTED = "accepted"
-    UNREPAIRED = "closed unrepaired"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +28,7 @@ class Waiting:
 
 def ending_of(incident: Incident[object]) -> Ending | None:
     """None while it is open."""
-    if not incident.resolved_at:
-        return None
-    resolution = incident.resolution or ""
-    if resolution.startswith((UNREPAIRED, "the watch was removed")):
-        return Ending.UNREPAIRED
-    accepted = resolution.startswith("a new baseline") or "accepted by" in resolution
-    return Ending.ACCEPTED if accepted else Ending.REPAIRED
+    return Ending.of(incident.resolution or "") if incident.resolved_at else None
 
 
 def handling_of(incident: Incident[object], now: datetime) -> list[str]:

@@ -30,6 +30,12 @@ class Memory(Repository):
         data = self._connection.scalar(query)
         return None if data is None else from_json(key.kind, data)
 
+    def parts(self, watch: str, key: Key[T]) -> list[T]:
+        """The value of each part of the key, in no order."""
+        parts = memory.c.key.startswith(f"{key.name}/", autoescape=True)
+        query = select(memory.c.value).where(memory.c.watch == watch, parts)
+        return [from_json(key.kind, data) for data in self._connection.scalars(query)]
+
     def put(self, watch: str, key: Key[T], value: T | None) -> None:
         """None forgets it."""
         if value is None:

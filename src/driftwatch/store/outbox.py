@@ -60,6 +60,9 @@ class Outbox(Repository):
     def entries(self, watch: str) -> list[OutboxEntry]:
         return self._entries(outbox.c.watch == watch)
 
+    def message(self, entry_id: int) -> Message:
+        return self._entries(outbox.c.id == entry_id)[0].message
+
     def last_sent(
         self, destination: str, resolved_since: datetime | None = None
     ) -> list[OutboxEntry]:
