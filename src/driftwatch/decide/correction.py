@@ -6,7 +6,7 @@ proportion of the run (prediction-powered inference, for a yes or no).
 
 Those two shares move when the system gets better or worse. So where the labels are of another
 model, or the judge passes clearly more or less of the run than of them, the estimate is Rogan and
-Gladen's, which needs only that the judge is as strict as it was. The interval then spans both.
+Gladen's, which needs only that the judge is as strict as it was. The interval allows for both.
 """
 
 from collections.abc import Iterable, Sequence
@@ -65,11 +65,15 @@ def _corrected(attempts: Tally, judged: Tally, errors: JudgeErrors, other_model:
     now = share(judged.passed / judged.total, judged.total)
     then = share(passes.weight / (passes.weight + fails.weight), errors.labels)
 
-    estimates = [now * of_passes + (1 - now) * of_fails]
+    stratified = now * of_passes + (1 - now) * of_fails
+    rogan_gladen = _rogan_gladen(now, then, of_passes, of_fails, stratified[0])
     shift_low, shift_high = np.quantile(now - then, [0.025, 0.975])
     extrapolated = bool(other_model or shift_low > 0 or shift_high < 0)
+    # The interval spans both of these, and the estimate is that of the last.
     if extrapolated:
-        estimates.append(_rogan_gladen(now, then, of_passes, of_fails, estimates[0][0]))
+        estimates = [stratified, rogan_gladen]
+    else:  # a shift that chance could explain may still be real
+        estimates = [np.clip(stratified + rogan_gladen[0] - stratified[0], 0, 1), stratified]
 
     # The attempts that the checks alone decided need no correction, but they too vary by chance.
     rest = Tally(attempts.passed - judged.passed, attempts.failed - judged.failed)
