@@ -78,7 +78,11 @@ def _results(
     reply: Reply, criteria: Mapping[str, Criterion], subject: Subject
 ) -> tuple[CheckResult, ...]:
     if reply.cut_off:
-        raise UnreadableError("its reply stopped at the token limit; raise the judge's limit")
+        # A weak model that repeats itself would reach any limit, so show what it wrote.
+        raise UnreadableError(
+            "its reply stopped at the token limit; raise the judge's limit, or choose a stronger "
+            f"judge if this one repeats itself: {excerpt(reply.text, 160) or 'it wrote nothing'}"
+        )
     if reply.blocked:
         raise UnreadableError("the provider's safety filter withheld its reply")
     if reply.malformed:
