@@ -31,7 +31,8 @@ def commands(group=None, words=()):
 
 
 def test_the_command_reference_lists_exactly_the_commands_and_their_options():
-    rows = re.findall(r"^\| `([a-z]+(?: [a-z]+)?)[^|]*\|[^|]*\|([^|]*)\|$", page("commands"), re.M)
+    text = page("commands").replace("\\|", "/")  # a pipe within a cell
+    rows = re.findall(r"^\| `([a-z]+(?: [a-z]+)?)[^|]*\|[^|]*\|([^|]*)\|$", text, re.M)
     listed = {name: set(re.findall(r"--[a-z-]+", options)) for name, options in rows}
     assert listed == {name: options - EVERYWHERE for name, options in commands().items()}
 

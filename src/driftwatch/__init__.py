@@ -4,7 +4,7 @@ The names here are the public Python API. Each is imported on first use, so that
 package costs nothing. The modules below it may change in any release.
 """
 
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # type checkers take it for true, and `typing` is slow to import
 
 if TYPE_CHECKING:
     from driftwatch.api import (

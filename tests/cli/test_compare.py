@@ -195,6 +195,13 @@ def test_a_forgotten_prompt_is_pointed_out(project):
     assert "`prompt`" in compared(folder)[0].warnings[0].message
 
 
+def test_validate_finds_a_fault_in_a_candidate(project):
+    folder = project(
+        numbered_cases(1), candidates={"next": {"kind": "python", "function": "a.py:b"}}
+    )
+    assert "a.py" in folder.run("validate", status=2).stderr
+
+
 @pytest.fixture
 def judge():
     with ChatServer(judges.FAIR, "referee-1") as server:

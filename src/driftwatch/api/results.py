@@ -37,6 +37,7 @@ class RunSummary(Score):
     finished_at: datetime | None
     by_category: Mapping[str, Score]
     by_check: Mapping[str, Score]
+    signals: Mapping[str, float]
     target: Identity
     judge: Identity | None
     rubric_version: str | None
@@ -90,6 +91,7 @@ class BaselineResult:
     overall: str | None = None  # such as "97/100"
     by_category: Mapping[str, str] = field(default_factory=dict)
     criteria: Mapping[str, str] = field(default_factory=dict)
+    signals: Mapping[str, float] = field(default_factory=dict)
     versions: Mapping[str, str] = field(default_factory=dict)
     setup: Mapping[str, str] = field(default_factory=dict)
     attempts: int = 0

@@ -66,6 +66,7 @@ def validate(
 def _loaded(
     config: Path, name: str | None, live: bool, require_baseline: bool
 ) -> tuple["Project", list["Watch"]]:
+    from driftwatch.config.candidates import check_candidates
     from driftwatch.config.project import load_project
     from driftwatch.config.watch import load_watches
     from driftwatch.state.clock import utc_now
@@ -75,6 +76,7 @@ def _loaded(
     watches = load_watches(project, name)
     project.routing()
     for watch in watches:
+        check_candidates(watch)
         if watch.judge:
             read_labels(project.labels_path(watch.name))
         if live:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from driftwatch.calibration import labelling
 from driftwatch.commands.compare_judge import JudgeCheck, check_judge, label_names
-from driftwatch.commands.gate import Selection, _selected
+from driftwatch.commands.gate import Selection, selected
 from driftwatch.config.candidates import load_candidates
 from driftwatch.config.holdout import OpenHoldout
 from driftwatch.config.watch import Watch
@@ -22,6 +22,7 @@ from driftwatch.records.runs import Reason
 from driftwatch.records.text import some
 from driftwatch.reports.comparison import CandidateResult, Comparison, overall_verdict, result_of
 from driftwatch.state.context import Context
+from driftwatch.targets.warnings import whole_body_warning
 
 _SEED = 0  # a comparison that is run again takes the cases in the same order
 
@@ -84,7 +85,7 @@ def _cases(watch: Watch, options: Options) -> tuple[Mapping[str, AnswerKey], Ope
     if holdout and options.categories:
         raise UserError("the holdout takes part as a whole, so no category can be chosen with it")
     keys = {**watch.keys_of(options.tier), **(holdout.keys if holdout else {})}
-    return _selected(keys, Selection(options.tier, categories=options.categories)), holdout
+    return selected(keys, Selection(options.tier, categories=options.categories)), holdout
 
 
 def _tolerance(watch: Watch, options: Options) -> float:
@@ -100,6 +101,7 @@ def _result(
     result = result_of(watch, target, candidate, rules, judge.errors, label_names(candidate))
     warnings = (
         *_differences(watch.target, candidate.side.target),
+        *_whole_body(watch, candidate),
         *judge.warnings.get(candidate.name, ()),
     )
     result = replace(result, warnings=warnings, to_label=judge.to_label.get(candidate.name, ()))
@@ -115,3 +117,11 @@ def _differences(target: Target, candidate: Target) -> list[Reason]:
     differing = [f"`{name}`" for name in shared if target.setup[name] != candidate.setup[name]]
     message = f"it also differs from the target in its settings: {some(differing)}"
     return [Reason("other_settings", message)] if differing else []
+
+
+def _whole_body(watch: Watch, candidate: Candidate) -> list[Reason]:
+    """A service with no `reply` path would fail for its wrapping, and not for its answers."""
+    side, settings = candidate.side, watch.settings.candidates[candidate.name]
+    reply = next((each.reply for each in side.attempts(side.planned) if each.reply), None)
+    warning = whole_body_warning(settings, reply) if reply else None
+    return [Reason("whole_body", f"in the candidate's settings, {warning}")] if warning else []

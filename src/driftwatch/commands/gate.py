@@ -40,7 +40,7 @@ async def run_gate(
 ) -> Gated:
     watch = context.watch
     holdout = watch.open_holdout() if selection.tier is Tier.HOLDOUT else None
-    keys = _selected(holdout.keys if holdout else watch.keys_of(selection.tier), selection)
+    keys = selected(holdout.keys if holdout else watch.keys_of(selection.tier), selection)
     if trust.is_required(watch):  # a bad labels file is found before any call
         await context.store.reading(lambda session: labelling.load(session, watch))
     async with command_run(context, selection.tier, Purpose.GATE, keys) as run:
@@ -93,7 +93,7 @@ def _remarks(watch: Watch, unbaselined: list[str]) -> list[Reason]:
     return remarks
 
 
-def _selected(keys: Mapping[str, AnswerKey], selection: Selection) -> Mapping[str, AnswerKey]:
+def selected(keys: Mapping[str, AnswerKey], selection: Selection) -> Mapping[str, AnswerKey]:
     tier = selection.tier
     if not keys:
         raise UserError(f"the {tier} tier has no cases; mark some with `smoke: true`")

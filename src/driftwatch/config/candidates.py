@@ -44,3 +44,14 @@ def load_candidates(watch: Watch, names: Sequence[str], cases: Iterable[Case]) -
     if faults:
         raise UserError(faults)
     return targets
+
+
+def check_candidates(watch: Watch) -> None:
+    """Raises a UserError for a fault in any whose environment variables are set here."""
+    ready = [
+        name
+        for name in watch.settings.candidates
+        if not watch.project.unset_faults([("watches", watch.name, "candidates", name)])
+    ]
+    if ready:
+        load_candidates(watch, ready, (key.case for key in watch.keys.values()))

@@ -76,7 +76,8 @@ def errors_of(target: Side, candidate: Candidate) -> Reason | None:
     for role, side in (("the target", target), ("the candidate", candidate.side)):
         counts = {case_id: counts_of(side.planned[case_id]) for case_id in candidate.pairs}
         if counts and (reason := too_many_errors(counts)):
-            first = next(a for a in side.attempts(counts) if a.outcome is Outcome.ERROR)
+            attempts = side.attempts(counts)
+            first = next(a for a in attempts if a.outcome is Outcome.ERROR or a.grade.judge_erred)
             return Reason(reason.code, f"for {role}, {reason.message}: {first_reason(first)}")
     return None
 

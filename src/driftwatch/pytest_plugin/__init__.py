@@ -26,11 +26,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "driftwatch: a case of a driftwatch watch")
-    # `testpaths` usually names only tests/, while the config lies beside it.
-    beside = config.rootpath / "driftwatch.yaml"
-    from_testpaths = config.args_source is pytest.Config.ArgsSource.TESTPATHS
-    if config.getoption("driftwatch") and from_testpaths and beside.is_file():
-        config.args.append(str(beside))
+    if config.getoption("driftwatch") and config.args_source is config.ArgsSource.TESTPATHS:
+        # `testpaths` usually names only tests/, while the config lies beside it.
+        beside = config.rootpath / "driftwatch.yaml"
+        config.args += [str(beside)] if beside.is_file() else []
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.File | None:
