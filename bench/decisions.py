@@ -208,6 +208,9 @@ class Bench:
         for change in (unsteady_only, unsteady_first):
             trials, label = self.trials(NIGHTLY, change.__name__), f"10%, {change.__name__}"
             self.show_caught(f"{NIGHTLY}: {label}", trials, partial(change, 0.1), 1000, least=0.93)
+        trials = self.trials(NIGHTLY, "able", draw=able_to_lose_ten_points)
+        label = f"{NIGHTLY}: 10%, unsteady_only, where they have that much"
+        self.show_caught(label, trials, partial(unsteady_only, 0.1), 1000, least=0.93)
         for noise, least in ((0.25, 0.93), (0.5, None)):
             trials = self.trials(NIGHTLY, "noisy", noise=noise)
             label = f"noise {noise}, {NIGHTLY}: a fall of 10%"
@@ -411,6 +414,14 @@ def summed(parts):
     values, lower, upper = np.transpose(parts)
     below, above = np.linalg.norm([values - lower, upper - values], axis=1)
     return Estimate(values.sum(), values.sum() - below, values.sum() + above)
+
+
+def able_to_lose_ten_points(rng):
+    """A typical suite whose unsteady cases hold a tenth of its attempts as passes."""
+    while True:
+        suite = typical_suite(rng, 40)
+        if suite.chances[suite.chances < 0.99].sum() >= 4:
+            return suite
 
 
 def unsteady_only(fall, _, chances):

@@ -8,8 +8,11 @@ from pydantic import TypeAdapter
 from driftwatch.decide.comparison import Comparison
 from driftwatch.decide.drift import screen
 from driftwatch.decide.falls import Backoff, Dismissal, Fall, Lead, ScopeKind
+from driftwatch.decide.gate import fall_in_words
 from driftwatch.decide.history import History
+from driftwatch.decide.inquiry import answer
 from driftwatch.decide.policy import Policy
+from driftwatch.decide.tier import decide
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import CaseCounts, Tally
 from tests.support.data import needs_data, recording
@@ -276,3 +279,16 @@ def test_the_real_noise_of_an_unchanged_gpt4o_pages_no_one(seed):
     assert sum(chances.values()) == pytest.approx(46.6)
     watcher = SimulatedWatch(chances, HOURLY, rng=np.random.default_rng(seed))
     assert not any(isinstance(watcher.run(chances), Fall) for _ in range(50))
+
+
+def test_the_worked_example_in_the_manual():
+    def attempts(first_slipping, unlucky):
+        steady = cases(28) | {f"a{first_slipping + n}": 0.67 for n in range(6)}
+        return measured(steady | {f"a{28 + n}": 0.33 if n < unlucky else 0.67 for n in range(12)})
+
+    suite = cases(40, 0.6) | cases(28, 0.99)
+    watcher = SimulatedWatch(suite, rng=np.random.default_rng(0)).skip(suite, 30)
+    rounds = [attempts(first, 3) for first in (6, 12, 18)]
+    inquiry = decide(watcher.state, watcher.add(attempts(0, 0)).history(), NIGHTLY)
+    fall = answer(inquiry, lambda plan: rounds.pop(0)).found
+    assert (fall_in_words(fall.scopes[0]), rounds) == ("pass rate fell 85.8% → 83.1%", [])
