@@ -179,7 +179,11 @@ def _apply_improvement(tx: WatchTransaction, run: Run, decision: Decision) -> No
 
 def _report(tx: WatchTransaction, watch: Watch, run: Run, fall: Fall, why: Explanation) -> None:
     finding = _finding(watch, run, fall, why)
-    if finding.cases and all(case.critical for case in finding.cases):
+    incident = incidents.find(tx, DRIFT)
+    known, earlier = (incident.evidence, incident.finding) if incident else (Falls(), finding)
+    others = {tier: each for tier, each in known.falls.items() if tier is not run.tier}
+    already_told = is_reported(fall, others.values(), float(watch.settings.drift.tolerance))
+    if not already_told and finding.cases and all(case.critical for case in finding.cases):
         critical.report(tx, run, finding.cases, fall.onset_at, finding.facts[-1], why)
         return
     since = tx.session.runs.recent(
@@ -187,12 +191,9 @@ def _report(tx: WatchTransaction, watch: Watch, run: Run, fall: Fall, why: Expla
     )
     for each in since:
         _mark(tx, each, f"{fall_in_words(fall.scopes[0])}, confirmed")
-    incident = incidents.find(tx, DRIFT)
-    known, earlier = (incident.evidence, incident.finding) if incident else (Falls(), finding)
-    others = {tier: each for tier, each in known.falls.items() if tier is not run.tier}
     own = known.falls[run.tier].joined(fall) if run.tier in known.falls else fall
     evidence = replace(known, falls={**others, run.tier: own})
-    if incident and is_reported(fall, others.values(), float(watch.settings.drift.tolerance)):
+    if incident and already_told:
         incidents.update(tx, replace(incident, evidence=evidence))
         return
     listed, new = ({case.case_id for case in each.cases} for each in (earlier, finding))
