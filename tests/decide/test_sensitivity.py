@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 
 from driftwatch.decide.comparison import Comparison
 from driftwatch.decide.sensitivity import sensitivity
 from driftwatch.decide.simulation.suites import lowered, typical_suite
 from driftwatch.decide.simulation.tier import Event, SimulatedTier
+from driftwatch.records.counts import Tally
 from tests.support.histories import NIGHTLY, SimulatedWatch, cases
 
 
@@ -39,3 +42,11 @@ def test_a_young_watch_reports_no_noise():
 def test_a_suite_that_always_fails_can_see_no_fall():
     history = SimulatedWatch(cases(3, 0)).skip(cases(3, 0), 2).history()
     assert sensitivity(Comparison(history, NIGHTLY), 3).smallest_fall is None
+
+
+def test_a_reported_level_with_no_attempts_is_left_out():
+    watch = SimulatedWatch(cases(10))
+    fall = watch.run(cases(10) | {"a2": 0})
+    fall = replace(fall, reported=(replace(fall.reported[0], tally=Tally()),))
+    with np.errstate(all="raise"):
+        assert 0 < sensitivity(Comparison(watch.history(), NIGHTLY, fall), 3).smallest_fall < 0.5

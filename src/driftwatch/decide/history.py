@@ -136,7 +136,7 @@ class History:
             return self
         baseline, by_time = self.baseline.copy(), defaultdict(list)
         for each in known.reported:
-            if (index := self.layout.index.get(each.key)) is not None:
+            if each.tally.total and (index := self.layout.index.get(each.key)) is not None:
                 baseline[:, index] = each.tally.total, each.tally.failed
                 by_time[each.at].append(index)
         history = replace(self, baseline=baseline)

@@ -10,7 +10,7 @@ FRESH_ATTEMPTS = 9  # the usual number in all
 FRESH_LEVEL = 0.05  # what the fresh attempts must reach alone
 RECOVERY_LEVEL = 0.001
 
-_ASSUMED_NOISE = 0.2  # a standard deviation, in log odds
+_ASSUMED_NOISE = 0.1  # a standard deviation, in log odds
 _GATE_CHANCE = 0.01
 _LARGEST_CHANCE = 0.02  # however rare the runs, or large the budget
 _TIER_SHARES = {Tier.SMOKE: 0.4, Tier.FULL: 0.4, Tier.HOLDOUT: 0.2}

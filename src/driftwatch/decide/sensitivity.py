@@ -33,12 +33,15 @@ _UNSEEN_FAILURES = (
 def sensitivity(comparison: Comparison, repeats: int) -> Sensitivity | None:
     """For the run after the last one. None where no case can be compared with a baseline."""
     history = comparison.history
-    if not history.layout.columns:
+    columns = np.flatnonzero(history.baseline[0, : len(history.layout.cases)])
+    if not len(columns):
         return None
-    noise = comparison.noise
-    suite = history.layout.named[ScopeKind.SUITE, ""]
-    seen, baseline = history.total[:, suite.columns], history.baseline[:, suite.columns]
-    each_run = np.diff(history.running[:, 0, suite.columns].sum(axis=1))
+    noise, seen, baseline = (
+        comparison.noise,
+        history.total[:, columns],
+        history.baseline[:, columns],
+    )
+    each_run = np.diff(history.running[:, 0, columns].sum(axis=1))
     exposure = 1 + exposure_of(np.append(each_run, baseline[0].sum()))
 
     def smallest(copies: int, attempts: int) -> float | None:
