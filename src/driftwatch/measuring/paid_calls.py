@@ -101,7 +101,12 @@ class PaidCalls:
     async def save(self, *unpaid: Attempt) -> None:
         async with self._saving:
             batch, self._unsaved, progress = [*self._unsaved, *unpaid], [], self._progress()
-            spent = await self._context.store.writing(lambda s: self._store(s, batch, progress))
+            try:
+                spent = await self._context.store.writing(lambda s: self._store(s, batch, progress))
+            except StoreError:
+                # If the loop has just ended, no one hears of this, so the last save must try them.
+                self._unsaved[:0] = batch
+                raise
             self._spent = sum(map(_usage_of, self._unsaved), spent)
 
     def _count_in_flight(self, jobs: int, calls: int) -> None:
@@ -159,7 +164,10 @@ class PaidCalls:
         while True:
             await asyncio.sleep(_PROMPT_SAVE_SECONDS if promptly else _SAVE_SECONDS)
             if self._unsaved or not promptly or monotonic() - saved_at >= _SAVE_SECONDS:
-                await asyncio.shield(self.save())
+                saving = asyncio.create_task(self.save())
+                # Its error counts as seen, even if this task is cancelled before it comes.
+                saving.add_done_callback(lambda done: done.cancelled() or done.exception())
+                await asyncio.shield(saving)
                 saved_at = monotonic()
 
     def _store(self, session: Session, batch: list[Attempt], progress: RunProgress) -> Usage:
