@@ -1,6 +1,8 @@
 """The daemon at rest, over 2,000 runs, and with a year of history. Linux only.
 
-    python bench/longevity.py [rest] [soak] [year]
+    python bench/longevity.py [rest] [soak] [year] [year-postgresql]
+
+With no section named, it runs the first three. The last starts a PostgreSQL server of its own.
 
 The exit status is 1 where a figure misses its target.
 """
@@ -18,7 +20,17 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from urllib.request import Request, urlopen
 
-from rig import DRIFTWATCH, Targets, chat_server, get, running, whole_process, write_project
+from rig import (
+    DRIFTWATCH,
+    Targets,
+    chat_server,
+    get,
+    postgres,
+    running,
+    whole_process,
+    write_project,
+)
+from sqlalchemy import text
 
 from driftwatch.alerting import incidents
 from driftwatch.alerting.transaction import Messaging
@@ -126,8 +138,23 @@ def soak(folder, origin, targets):
     targets.at_most("the same: open files", figures[-1][1] - figures[1][1], 2)
 
 
-def year(folder, origin, targets):
-    url = write_project(folder, origin, CASES, smoke=SMOKE)
+def year_on_postgres(folder, origin, targets):
+    with postgres() as cluster:
+        address = cluster.new_database()
+        year(folder, origin, targets, address)
+        command = [DRIFTWATCH, "store", "move", "sqlite:///moved.db"]
+        print("moving it to SQLite: {:.0f} s, {:.0f} MiB".format(*whole_process(command, folder)))
+
+
+def size_mib(store):
+    if store.file:
+        return store.file.stat().st_size / 2**20
+    with store.engine.connect() as connection:
+        return connection.scalar(text("SELECT pg_database_size(current_database())")) / 2**20
+
+
+def year(folder, origin, targets, store_address=None):
+    url = write_project(folder, origin, CASES, smoke=SMOKE, store=store_address)
     record_baseline(folder)
     project = load_project(folder / "driftwatch.yaml")
     watch = load_watch(project, None)
@@ -140,7 +167,7 @@ def year(folder, origin, targets):
                 milliseconds(lambda: status_of(session, "bench", utc_now())) for _ in "12345"
             )
         targets.at_most("status's query", took, 200, " ms")
-    print(f"the store: {store.file.stat().st_size / 2**20:.0f} MiB, with no reply pruned")
+        print(f"the store: {size_mib(store):.0f} MiB, with no reply pruned")
     project.path.write_text(
         project.path.read_text().replace("{", '{"retention": {"replies": null}, ', 1)
     )
@@ -204,7 +231,9 @@ def add_run(session, watch, tier, at, chance):
 
 def main():
     sections, targets = {"rest": rest, "soak": soak, "year": year}, Targets()
-    for name in sys.argv[1:] or sections:
+    names = sys.argv[1:] or list(sections)
+    sections["year-postgresql"] = year_on_postgres
+    for name in names:
         with TemporaryDirectory() as scratch, chat_server(0) as origin:
             sections[name](Path(scratch), origin, targets)
     return targets.missed

@@ -53,7 +53,15 @@ def chat_server(delay):
         yield origin
 
 
-def write_project(folder, origin, cases, *, kind="openai", smoke=0, **watch):
+def postgres():
+    """A cluster of its own, as the tests make one, but with PostgreSQL's default durability."""
+    sys.path.append(str(HERE.parent))
+    from tests.support import postgres
+
+    return postgres.postgres(fsync="on", shared_buffers="128MB")
+
+
+def write_project(folder, origin, cases, *, kind="openai", smoke=0, store=None, **watch):
     """Gives the address at which its daemon would listen."""
     rows = (
         {
@@ -71,7 +79,7 @@ def write_project(folder, origin, cases, *, kind="openai", smoke=0, **watch):
     target = {"kind": kind, "base_url": f"{origin}/v1", "model": model, "api_key": "none"}
     watch |= {"target": target, "cases": ["cases.jsonl"], "concurrency": CONCURRENCY}
     listen = f"127.0.0.1:{free_port()}"
-    config = {"listen": listen, "watches": {"bench": watch}}
+    config = {"listen": listen, "watches": {"bench": watch}} | ({"store": store} if store else {})
     (folder / "driftwatch.yaml").write_text(json.dumps(config))
     return f"http://{listen}"
 
@@ -105,4 +113,5 @@ class Targets:
 
     def _say(self, what, value, target, unit, met):
         self.missed |= not met
-        print(f"{what}: {value:.3g}{unit} ({target}{unit}){'' if met else '  MISSED'}", flush=True)
+        shown = f"{value:.3g}" if value < 1000 else f"{value:.0f}"
+        print(f"{what}: {shown}{unit} ({target}{unit}){'' if met else '  MISSED'}", flush=True)

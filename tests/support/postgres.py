@@ -30,7 +30,8 @@ def program(name):
 
 
 class Cluster:
-    def __init__(self, folder):
+    def __init__(self, folder, settings):
+        self._settings = settings
         self.port = free_port()
         self._folder = folder
         self._numbers = itertools.count()
@@ -53,7 +54,7 @@ class Cluster:
             "shared_buffers": "32MB",
             "fsync": "off",  # processes are killed here, never the machine
             "timezone": "Asia/Kathmandu",  # so that nothing leans on a server in UTC
-        }
+        } | self._settings
         command = [program("postgres"), "-D", "data", *(f"--{k}={v}" for k, v in settings.items())]
         with (self._folder / "log").open("a") as log:
             self._server = subprocess.Popen(command, stderr=log, **self._as_owner)
@@ -62,6 +63,17 @@ class Cluster:
     def stop(self):
         self._server.send_signal(signal.SIGINT)  # the fast shutdown, which cuts clients off
         self._server.wait(60)
+
+    def crash(self):
+        self._server.send_signal(signal.SIGQUIT)  # the next start has to recover from the log
+        self._server.wait(60)
+
+    def limit_file_size(self, limit):
+        """Until its next start, none of its processes can write past this byte of any file."""
+        pid = self._server.pid
+        for each in (pid, *Path(f"/proc/{pid}/task/{pid}/children").read_text().split()):
+            command = ["prlimit", f"--pid={each}", f"--fsize={limit}"]
+            subprocess.run(command, capture_output=True, **self._as_owner)  # one may have ended
 
     def new_database(self, options=""):
         """The address of an empty database, as its owner, who is no superuser."""
@@ -89,10 +101,10 @@ class Cluster:
 
 
 @contextmanager
-def postgres():
+def postgres(**settings):
     # Not under pytest's own folder, which only its owner may enter.
     with tempfile.TemporaryDirectory(prefix="driftwatch-postgres-") as folder:
-        started = Cluster(Path(folder))
+        started = Cluster(Path(folder), settings)
         started.start()
         try:
             yield started
