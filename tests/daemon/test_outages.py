@@ -2,20 +2,31 @@
 
 import asyncio
 import resource
+import shutil
 import subprocess
 import threading
+import time
+from dataclasses import replace
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
+from driftwatch.alerting.transaction import Messaging
 from driftwatch.daemon.daemon import Daemon
-from driftwatch.daemon.outage import PAGE_AFTER, Outage
+from driftwatch.daemon.outage import PAGE_AFTER, Outage, in_time
 from driftwatch.daemon.sources import Sources
+from driftwatch.daemon.upkeep import close_dead_runs
+from driftwatch.records.cases import Tier
 from driftwatch.records.faults import StoreError
+from driftwatch.records.runs import RunState
 from driftwatch.state.clock import utc_now
+from driftwatch.state.context import Context
+from driftwatch.store.database import Store
+from driftwatch.watching.watcher import Watcher
 from tests.daemon.processes import site
 from tests.support.postgres import postgres
-from tests.support.projects import wait_for
+from tests.support.projects import numbered_cases, wait_for
 
 BUSY = {"schedule": {"full": "@every 1s"}, "bars": {"critical": ["default"]}}
 
@@ -133,3 +144,94 @@ async def test_the_daemon_pages_while_it_cannot_even_read_its_store(tmp_path):
             await asyncio.to_thread(wait_for, lambda: daemon.store_problem)
             ahead = PAGE_AFTER
             await asyncio.to_thread(wait_for, lambda: here.said("cannot use its store"))
+
+
+async def test_a_stop_that_comes_with_the_stores_answer_is_not_dropped():
+    answer = asyncio.Future()
+    waiting = asyncio.create_task(in_time(answer))
+    await asyncio.sleep(0)
+    answer.set_result(None)
+    waiting.cancel()
+    with pytest.raises(asyncio.CancelledError):
+        await waiting
+
+
+def test_a_deleted_store_pages_at_once_and_its_history_is_rescued(tmp_path):
+    with site(tmp_path) as here:
+        daemon = here.serve()
+        (finished,) = daemon.wait_for("run_finished")
+        here.store.close()
+        shutil.rmtree(tmp_path / "store")
+
+        assert_reported(daemon)
+        (rescued,) = daemon.wait_for("store_rescued")
+        (page,) = wait_for(lambda: here.said("cannot use its store"), 60)
+        assert "driftwatch.db.rescued" in page
+        refused = here.start("backup", tmp_path / "copy")
+        assert refused.process.wait(60) == 2
+        assert rescued["file"] in refused.log.read_text()
+        daemon.stop()
+
+        Path(rescued["file"]).rename(here.store.file)
+        with Store(here.folder.config["store"], tmp_path) as store, store.read() as session:
+            assert [run.id for run in session.runs.recent()] == [finished["run"]]
+
+
+async def test_a_store_deleted_just_before_a_stop_is_rescued(tmp_path):
+    with site(tmp_path) as here:
+        sources = Sources(here.folder.path)
+        here.store.hold_for_daemon()
+        async with Daemon(sources, sources.load(), here.store).running():
+            here.store.file.unlink()
+        assert (tmp_path / "store" / "driftwatch.db.rescued").exists()
+
+
+@pytest.mark.slow
+def test_a_locked_store_is_reported_before_any_write_gives_up(tmp_path):
+    with site(tmp_path, **BUSY) as here:
+        daemon = here.serve()
+        with here.store.write():
+            assert_reported(daemon)
+        (failure,) = daemon.events("store_failed")
+        assert f"the store {here.store} has given no answer to a write" in failure["problem"]
+        assert_back_at_work(here, daemon)
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+def test_a_store_that_takes_small_writes_but_no_run_stays_failed(tmp_path):
+    with site(tmp_path, cases=numbered_cases(60)) as here:
+        here.server.answer = lambda prompt: "right " * 3400
+        limit = (1000 * 1024, resource.RLIM_INFINITY)
+        daemon = here.start(
+            "serve", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+        )
+        assert_reported(daemon)
+        assert "it cannot grow" in daemon.events("store_failed")[0]["problem"]
+        time.sleep(5)  # it tries the store every 2 s
+        assert daemon.status("/readyz") == 503
+        assert not daemon.events("store_recovered")
+
+        resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (limit[1], limit[1]))
+        daemon.wait_for("run_finished")
+        (cut_off,) = here.runs("interrupted")
+        assert "it cannot grow" in cut_off.reasons[0].message
+        assert not here.said("keeps crashing")
+
+
+@pytest.mark.parametrize("failure", ["the store failed: it is full", None])
+async def test_runs_that_are_cut_off_three_times_page_with_the_cause(tmp_path, failure):
+    with site(tmp_path) as here:
+        loaded = Sources(here.folder.path).load()
+        messaging = Messaging(loaded.project, loaded.routing)
+        watcher = Watcher(Context(loaded.watches[0], here.store), messaging)
+        await watcher.adopt()
+        for _ in range(3):
+            run = replace(await watcher.enqueue(Tier.FULL), state=RunState.RUNNING)
+            with here.store.write() as session:
+                session.runs.advance(run, RunState.QUEUED)
+                later = utc_now() + timedelta(hours=1)
+                close_dead_runs(session, later, {run.id: failure} if failure else {})
+        await watcher.tick()
+        (incident,) = here.incidents()
+        assert incident.finding.facts[0].text.endswith(failure or "the daemon keeps crashing")
+        await loaded.routing.aclose()

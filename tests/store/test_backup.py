@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from driftwatch.records.faults import StoreError, UserError
-from driftwatch.store.address import parse_address
+from driftwatch.store.address import file_of, parse_address
 from driftwatch.store.backup import back_up
 from driftwatch.store.database import Store
 from tests.store.samples import HOUR, NOON, add_result, attempt, incident
@@ -77,6 +77,18 @@ def test_a_store_that_is_not_there_is_not_made_and_backed_up_empty(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_an_empty_store_is_not_backed_up(address, tmp_path):
+    url = parse_address(address, tmp_path)
+    if file := file_of(url):
+        file.parent.mkdir()
+        file.touch()
+    for _ in ("with no tables", "with empty ones"):
+        with pytest.raises(UserError, match="is empty"):
+            back_up(url, tmp_path / "copy")
+        Store(address, tmp_path).close()
+    assert not (tmp_path / "copy").exists()
+
+
 def test_a_failed_dump_leaves_no_file_and_shows_no_password(database, client_tools, tmp_path):
     url = parse_address(database.replace("secret", "wrong"), tmp_path)
     with pytest.raises(StoreError, match="authentication failed") as refusal:
@@ -86,6 +98,8 @@ def test_a_failed_dump_leaves_no_file_and_shows_no_password(database, client_too
 
 
 def test_the_password_is_on_no_command_line(database, tmp_path, monkeypatch):
+    with Store(database, tmp_path) as store, store.write() as session:
+        add_result(session)
     wrapper = tmp_path / "pg_dump"
     wrapper.write_text(f'#!/bin/sh\necho "$@" > "$0.words"\nexec {program("pg_dump")} "$@"\n')
     wrapper.chmod(0o755)

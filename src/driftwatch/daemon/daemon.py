@@ -12,7 +12,7 @@ import structlog
 from driftwatch.alerting.sender import OutboxSender
 from driftwatch.config.project import Project
 from driftwatch.config.watch import Watch
-from driftwatch.daemon import upkeep
+from driftwatch.daemon import store_checks, upkeep
 from driftwatch.daemon.logs import configure_logs
 from driftwatch.daemon.outage import Outage, in_time
 from driftwatch.daemon.runner import Runner
@@ -67,7 +67,7 @@ class Daemon:
         self._watches = LoadedWatches(store, loaded, clock)
         self._outage = Outage(clock)
         self._tasks = Tasks(self._outage.begin)
-        self._runner = Runner(store, self._watches, self._tasks, self.wake)
+        self._runner = Runner(store, self._watches, self._tasks, self._outage, self.wake)
         self._sender = OutboxSender(store, loaded.routing, clock)
         self._timer = Timer()
         self._awake = asyncio.Event()
@@ -92,8 +92,10 @@ class Daemon:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        """Hold `sole_daemon` around this. A slot whose run it cuts off is run again."""
+        """Call `Store.hold_for_daemon` first. A slot whose run it cuts off is run again."""
         try:
+            checks = partial(store_checks.keep_checking, self.store, self._outage.begin)
+            self._tasks.start(("store",), checks)
             if self._jobs:
                 await self._jobs.open()
             else:
@@ -212,17 +214,21 @@ class Daemon:
         await jobs.work([_queue(watcher.watch) for watcher in self.watchers.values()])
 
     async def _upkeep(self) -> None:
-        cut_off, failing = set(self._runner.cut_off), self.store_problem
+        cut_off, failing = dict(self._runner.cut_off), self.store_problem
 
         def keep_up(session: Session) -> None:
             upkeep.close_dead_runs(session, self.clock(), cut_off)
             session.prove_writable(self.clock())
+            if failing:
+                session.prove_room()
 
         await in_time(self.store.writing(keep_up))
-        self._runner.cut_off -= cut_off
+        for run_id in cut_off:
+            del self._runner.cut_off[run_id]
         if failing:
             if self._jobs:
                 await self._jobs.make_tables()  # a store that was restored has none
+            self.store.check()  # another write may still be waiting
             self._outage.end()
             self._watches.steady_since = self.clock()
             self._tasks.make_all_due()

@@ -10,7 +10,7 @@ import structlog
 from driftwatch.daemon.sources import Loaded
 from driftwatch.monitors.blind import BLIND
 from driftwatch.notify.delivery import Deferred
-from driftwatch.records.faults import StoreError
+from driftwatch.records.faults import StoreError, StoreLostError
 from driftwatch.records.messages import Fact, IncidentRef, Message, MessageKind
 from driftwatch.records.text import moment, span
 from driftwatch.state.clock import Clock
@@ -26,7 +26,9 @@ _ANSWER_SECONDS = 60
 async def in_time(query: Awaitable[T]) -> T:
     """A store that hangs, as on a stalled disk, has failed too."""
     try:
-        return await asyncio.wait_for(query, _ANSWER_SECONDS)
+        # Not `wait_for`: on Python 3.11 it drops a cancellation that comes with the answer.
+        async with asyncio.timeout(_ANSWER_SECONDS):
+            return await query
     except TimeoutError:
         raise StoreError(f"the store gave no answer in {_ANSWER_SECONDS} s") from None
 
@@ -34,19 +36,25 @@ async def in_time(query: Awaitable[T]) -> T:
 class Outage:
     def __init__(self, clock: Clock) -> None:
         self.problem: str | None = None
+        self._lost = False  # that does not pass, so it pages at once
         self._clock = clock
         self._since = clock()
         self._paged: dict[str, datetime] = {}  # by destination, the start that it was told of
 
     def begin(self, error: StoreError) -> None:
+        if self._lost:
+            return
+        self._lost = isinstance(error, StoreLostError)
         if not self.problem:
             self._since = self._clock()
+        if self._lost or not self.problem:
             log.error("store_failed", problem=str(error))
         self.problem = str(error)
 
     def end(self) -> None:
-        self.problem = None
-        log.info("store_recovered")
+        if not self._lost:
+            self.problem = None
+            log.info("store_recovered")
 
     async def tell(self, loaded: Loaded) -> None:
         """Page each destination once, and later say that it is over."""
@@ -66,7 +74,7 @@ class Outage:
                 self._paged[destination] = self._since
 
     def _has_lasted(self) -> bool:
-        return bool(self.problem) and self._clock() - self._since >= PAGE_AFTER
+        return self._lost or (bool(self.problem) and self._clock() - self._since >= PAGE_AFTER)
 
     def _page(self, watch: str) -> Message:
         title = "driftwatch cannot use its store: nothing is measured, and no fall would page"

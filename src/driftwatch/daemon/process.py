@@ -9,7 +9,6 @@ from pathlib import Path
 import structlog
 
 from driftwatch.daemon.daemon import Daemon, Role
-from driftwatch.daemon.lock import sole_daemon
 from driftwatch.daemon.logs import configure_logs
 from driftwatch.daemon.sources import Sources
 from driftwatch.records.faults import UserError
@@ -34,7 +33,8 @@ def run_until_stopped(
             "For workers, set `store` to a PostgreSQL database"
         )
     configure_logs(project.settings.log_level)
-    with project.open_store() as store, sole_daemon(store):
+    with project.open_store() as store:
+        store.hold_for_daemon()
         asyncio.run(_run(Daemon(sources, loaded, store, role=role), beside))
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 import structlog
 
+from driftwatch.daemon.outage import Outage
 from driftwatch.daemon.tasks import Tasks
 from driftwatch.daemon.watches import LoadedWatches
 from driftwatch.documents.fields import read_secret
@@ -21,16 +22,24 @@ class Runner:
     """Each piece of work is a task of its own, so that none waits for another."""
 
     def __init__(
-        self, store: Store, watches: LoadedWatches, tasks: Tasks, on_done: Callable[[], None]
+        self,
+        store: Store,
+        watches: LoadedWatches,
+        tasks: Tasks,
+        outage: Outage,
+        on_done: Callable[[], None],
     ) -> None:
-        self.cut_off: set[str] = set()  # runs that a failing store kept it from closing
+        self.cut_off: dict[str, str] = {}  # by run id, the store's failure that ended the run
         self._store = store
         self._watches = watches
         self._tasks = tasks
+        self._outage = outage
         self._on_done = on_done
 
     async def take(self, run_id: str) -> None:
         """Start a run, unless it has been taken."""
+        if self._outage.problem:  # its calls would be paid for, and could not be stored
+            return
         run = await self._store.reading(lambda session: session.runs.get(run_id))
         if run and run.state is RunState.QUEUED:
             self._tasks.start(("run", run.id), partial(self._execute, run))
@@ -41,7 +50,8 @@ class Runner:
             if watcher and await watcher.confirm(confirmation):
                 self._on_done()
 
-        self._tasks.start(("confirm", confirmation.watch, str(confirmation.id)), settle)
+        if not self._outage.problem:
+            self._tasks.start(("confirm", confirmation.watch, str(confirmation.id)), settle)
 
     async def _execute(self, run: Run) -> None:
         watcher = await self._watches.follow(run.watch)
@@ -50,8 +60,8 @@ class Runner:
             return
         try:
             result = await watcher.execute(run)
-        except StoreError:
-            self.cut_off.add(run.id)
+        except StoreError as error:
+            self.cut_off[run.id] = str(error)
             raise
         if result:
             self._tasks.start(("heartbeat",), self._heartbeat)

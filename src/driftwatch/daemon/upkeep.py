@@ -1,6 +1,7 @@
 """Keeping the store in order: closing what died, and pruning old text."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import structlog
@@ -8,7 +9,8 @@ import structlog
 from driftwatch.alerting import incidents
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.measuring.sampler import LEASE
-from driftwatch.records.runs import Purpose, Run, RunState
+from driftwatch.monitors.blind import STORE_FAILED
+from driftwatch.records.runs import Purpose, Reason, Run, RunState
 from driftwatch.store.database import Store
 from driftwatch.store.session import Session
 
@@ -26,12 +28,14 @@ def take_over(session: Session, now: datetime) -> None:
     session.outbox.hasten(now)
 
 
-def close_dead_runs(session: Session, now: datetime, cut_off: Iterable[str] = ()) -> None:
-    """Those that have gone silent, and those that this process knows that it dropped."""
+def close_dead_runs(session: Session, now: datetime, cut_off: Mapping[str, str]) -> None:
+    """Those that have gone silent, and those in `cut_off`, each with the store's failure."""
     dropped = (run for run_id in cut_off if (run := session.runs.get(run_id)))
     # In one order, so that two replicas cannot each hold a row that the other wants.
     for run in sorted([*session.runs.silent_since(now - LEASE), *dropped], key=lambda r: r.id):
-        if run.state is RunState.RUNNING:
+        if run.id in cut_off and run.state in (RunState.RUNNING, RunState.INTERRUPTED):
+            _interrupt(session, replace(run, reasons=(Reason(STORE_FAILED, cut_off[run.id]),)))
+        elif run.state is RunState.RUNNING:
             _interrupt(session, run)
 
 

@@ -23,12 +23,14 @@ from driftwatch.monitors.base import (
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Confirmation, Finding, Incident, IncidentKind
 from driftwatch.records.messages import Fact
-from driftwatch.records.runs import Reason, Run, Score
+from driftwatch.records.runs import Purpose, Reason, Run, Score
 from driftwatch.records.text import moment, percent, plural, some
 from driftwatch.state.profile import PROFILE
 from driftwatch.state.references import known_references
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
+
+STORE_FAILED = "store_failed"  # the code of an interrupted run's reason
 
 _ERROR_HISTORY = 25  # runs
 _FRESH_ATTEMPTS_IN_ALL = 60
@@ -163,11 +165,8 @@ class BlindMonitor(Monitor):
         # Each restart moves the time at which a run is overdue, so a crash loop is a reason too.
         for tier in profile.tiers if profile else ():
             if has_given_up(tx.session, watch, tier, tx.now):
-                detail = (
-                    f"{MOST_INTERRUPTIONS} tries were cut off, as when the daemon keeps crashing"
-                )
                 reasons[f"{tier}/overdue"] = BlindReason(
-                    f"a {tier} run could not finish", detail, "runs"
+                    f"a {tier} run could not finish", _why_cut_off(tx, tier), "runs"
                 )
         wanted = watch.settings.holdout and watch.settings.schedule.holdout
         if wanted and Tier.HOLDOUT not in watch.schedules and known_references(tx.session, watch):
@@ -200,6 +199,15 @@ class BlindMonitor(Monitor):
 def _reasons(session: Session, watch: str) -> dict[str, BlindReason]:
     incident = session.incidents.open_of_kind(watch, BLIND)
     return incident.evidence if incident else {}
+
+
+def _why_cut_off(tx: WatchTransaction, tier: Tier) -> str:
+    tries = tx.session.runs.recent(
+        tx.watch, tier=tier, purpose=Purpose.WATCH, limit=MOST_INTERRUPTIONS
+    )
+    failures = [each.message for run in tries for each in run.reasons if each.code == STORE_FAILED]
+    cause = f"because {failures[0]}" if failures else "as when the daemon keeps crashing"
+    return f"{MOST_INTERRUPTIONS} tries were cut off, {cause}"
 
 
 def _without_verdict(

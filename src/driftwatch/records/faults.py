@@ -48,3 +48,7 @@ class UserError(Exception):
 
 class StoreError(Exception):
     """The database failed: a full disk, say, or a server that is restarting."""
+
+
+class StoreLostError(StoreError):
+    """The SQLite file was deleted or replaced while it was open. Waiting does not mend that."""

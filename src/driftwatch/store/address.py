@@ -18,18 +18,18 @@ _PATIENCE = {
 }
 
 
-def parse_address(address: str, root: Path) -> URL:
-    """A relative SQLite path starts at `root`."""
+def parse_address(address: str, root: Path, name: str = "`store`") -> URL:
+    """A relative SQLite path starts at `root`. `name` is what a refusal calls the address."""
     try:
         url = make_url(address)
     except (ArgumentError, ValueError):
-        raise UserError(f"`store` is not a database address; {_REMEDY}") from None
+        raise UserError(f"{name} is not a database address; {_REMEDY}") from None
     if url.drivername == "sqlite" and url.database and url.database != ":memory:":
         return url.set(database=str(root / Path(url.database).expanduser()))
     if url.drivername not in ("postgres", "postgresql", "postgresql+psycopg"):
-        raise UserError(f"`store` must be a SQLite file or a PostgreSQL database; {_REMEDY}")
+        raise UserError(f"{name} must be a SQLite file or a PostgreSQL database; {_REMEDY}")
     if address.count("@") > 1:  # the rest of the password would be taken for a host, and shown
-        raise UserError("`store` has more than one @; write one in a name or password as %40")
+        raise UserError(f"{name} has more than one @; write one in a name or password as %40")
     defaults = {**_PATIENCE, "application_name": "driftwatch"}
     return url.set(
         drivername="postgresql+psycopg", query={**defaults, **url.query, "client_encoding": "utf8"}

@@ -12,6 +12,7 @@ from sqlalchemy import URL
 
 from driftwatch.records.faults import StoreError, UserError
 from driftwatch.store.address import file_of, libpq_parameters, shown
+from driftwatch.store.database import require_history
 from driftwatch.store.schema import JOBS_SCHEMA_PREFIX
 
 
@@ -23,6 +24,7 @@ def back_up(url: URL, file: Path) -> None:
     try:
         with tempfile.TemporaryDirectory(dir=file.parent, prefix=".backup-") as folder:
             partial = Path(folder, "partial").absolute()
+            require_history(url)
             if source := file_of(url):
                 _copy_sqlite(source, str(partial))
             else:
@@ -39,8 +41,6 @@ def back_up(url: URL, file: Path) -> None:
 
 
 def _copy_sqlite(source: Path, copy: str) -> None:
-    if not source.is_file():
-        raise UserError(f"there is no store at {source}; check `store` or DRIFTWATCH_STORE")
     try:
         with closing(sqlite3.connect(source, timeout=30)) as connection:
             connection.execute("VACUUM INTO ?", [copy])  # one snapshot, which blocks no writer

@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import threading
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -10,13 +11,26 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, select
+from sqlalchemy import (
+    URL,
+    Connection,
+    Engine,
+    create_engine,
+    event,
+    exists,
+    func,
+    inspect,
+    select,
+    table,
+)
 from sqlalchemy.exc import SQLAlchemyError
 
 from driftwatch.records.faults import StoreError, UserError
 from driftwatch.store.address import file_of, parse_address, shown
 from driftwatch.store.migrate import is_current, migrate
+from driftwatch.store.schema import metadata
 from driftwatch.store.session import Session
+from driftwatch.store.sqlite_file import SqliteFile
 
 T = TypeVar("T")
 
@@ -28,6 +42,12 @@ _SQLITE_PRAGMAS = (
     f"journal_size_limit={64 * 2**20}",
 )
 _SQLITE_WAIT_SECONDS = 30
+_SQLITE_CANNOT_GROW = (
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR_WRITE,
+    sqlite3.SQLITE_IOERR_SHMSIZE,
+)
+_STALLED_SECONDS = 5  # for one statement of a write
 # A process that freezes while it holds a watch's lock is cut off, so that the others can go on.
 _LET_GO = func.set_config("idle_in_transaction_session_timeout", "5min", True)
 
@@ -37,7 +57,12 @@ class Store:
         """Open it, creating or upgrading its tables. A relative SQLite path starts at `root`."""
         self.url = parse_address(address, root)
         self.file = file_of(self.url)
-        self.engine = _sqlite(self.url, self.file) if self.file else _postgres(self.url)
+        self._sqlite_file = SqliteFile(self.file) if self.file else None
+        if self._sqlite_file:
+            self._sqlite_file.prepare()
+        self.engine = _sqlite(self.url) if self.file else _postgres(self.url)
+        # By each thread that is in a write: when its statement began, or None between statements.
+        self._statement_began: dict[int, float | None] = {}
         self._snapshots = self.engine
         if not self.file:
             self._snapshots = self.engine.execution_options(isolation_level="REPEATABLE READ")
@@ -46,6 +71,8 @@ class Store:
         self._readers = ThreadPoolExecutor(3, "store-read")
         try:
             self._upgrade()
+            if self._sqlite_file:
+                self._sqlite_file.note_opened()
         except BaseException:
             self.close()
             raise
@@ -63,11 +90,47 @@ class Store:
         self._writers.shutdown()
         self._readers.shutdown()
         self.engine.dispose()
+        if self._sqlite_file:
+            self._sqlite_file.close()
 
     @property
     def shared(self) -> bool:
         """Whether several daemons may use it at once."""
         return self.file is None
+
+    def lock(self) -> bool:
+        """Keep daemons off a SQLite store until it is closed. False where one is using it."""
+        return self._sqlite_file is None or self._sqlite_file.lock()
+
+    def hold_for_daemon(self) -> None:
+        """Be a SQLite store's only daemon, and start to gather what `check` and `rescue` need."""
+        if not self.lock():
+            raise UserError(
+                f"another `driftwatch serve` is using {self.file}. A SQLite store takes one "
+                "daemon: stop the other, or use PostgreSQL for replicas"
+            )
+        if self._sqlite_file:
+            self._sqlite_file.keep_open()
+        event.listen(self.engine, "before_cursor_execute", lambda *_: self._note(time.monotonic()))
+        event.listen(self.engine, "after_cursor_execute", lambda *_: self._note(None))
+
+    def check(self) -> None:
+        """Raises StoreError if the file is lost, or a write is kept waiting. It makes no query."""
+        self._check_file()
+        now = time.monotonic()
+        for began in list(self._statement_began.values()):
+            if began and now - began > _STALLED_SECONDS:
+                raise StoreError(
+                    f"the store {self} has given no answer to a write for {now - began:.0f} s: "
+                    "another program may have locked it"
+                )
+
+    def rescue(self) -> Path | None:
+        """Save the history of a lost file, and let go of it. Gives the copy, if one can be made."""
+        assert self._sqlite_file
+        saved = self._sqlite_file.rescue()
+        self.engine.dispose()
+        return self._sqlite_file.rescued if saved else None
 
     def read(self) -> AbstractContextManager[Session]:
         """A transaction that sees the store as it was at one moment."""
@@ -88,17 +151,19 @@ class Store:
         return await loop.run_in_executor(self._writers, _within, self.write(watch), work)
 
     def failure(self, cause: BaseException) -> StoreError:
-        # Only the first line: later ones can quote the row, and so a reply.
-        first_line = str(cause).partition("\n")[0]
-        return StoreError(f"the store {self} failed: {first_line}")
+        return _failure(self.url, cause)
 
     @contextmanager
     def _session(self, *, write: bool, lock: str | None = None) -> Iterator[Session]:
-        with self._transaction(write=write, lock=lock) as connection:
+        with self.transaction(write=write, lock=lock) as connection:
             yield Session(connection)
 
     @contextmanager
-    def _transaction(self, *, write: bool, lock: str | None = None) -> Iterator[Connection]:
+    def transaction(self, *, write: bool, lock: str | None = None) -> Iterator[Connection]:
+        """`read` or `write`, for work on the tables as such."""
+        self._check_file()
+        if write:
+            self._statement_began[threading.get_ident()] = None
         try:
             with (self.engine if write else self._snapshots).begin() as connection:
                 if self.file:
@@ -108,14 +173,55 @@ class Store:
                     connection.execute(select(_LET_GO, func.pg_advisory_xact_lock(key)))
                 yield connection
         except SQLAlchemyError as error:
+            self._check_file()
             raise self.failure(getattr(error, "orig", None) or error) from None
+        finally:
+            self._statement_began.pop(threading.get_ident(), None)
+        self._check_file()  # so that no one is told of a commit to a file that had just gone
+
+    def _check_file(self) -> None:
+        if self._sqlite_file:
+            self._sqlite_file.check()
+
+    def _note(self, statement_began: float | None) -> None:
+        if (thread := threading.get_ident()) in self._statement_began:
+            self._statement_began[thread] = statement_began
 
     def _upgrade(self) -> None:
-        with self._transaction(write=False) as connection:
+        with self.transaction(write=False) as connection:
             if is_current(connection):
                 return
-        with self._transaction(write=True, lock="/schema") as connection:
+        with self.transaction(write=True, lock="/schema") as connection:
             migrate(connection)
+
+
+def require_history(url: URL) -> None:
+    """Refuse a store that is missing, lost or empty. It is neither created nor upgraded."""
+    remedy = "check `store` or DRIFTWATCH_STORE"
+    if file := file_of(url):
+        try:
+            SqliteFile(file).refuse_if_lost()
+            file.stat()
+        except OSError as error:
+            raise UserError(f"there is no store at {file} ({error.strerror}); {remedy}") from None
+    engine = create_engine(url) if file else _postgres(url)
+    try:
+        with engine.connect() as connection:
+            present = metadata.tables.keys() & inspect(connection).get_table_names()
+            if not any(connection.scalar(select(exists().select_from(table(n)))) for n in present):
+                raise UserError(f"the store {shown(url)} is empty; {remedy}")
+    except SQLAlchemyError as error:
+        raise _failure(url, getattr(error, "orig", None) or error) from None
+    finally:
+        engine.dispose()
+
+
+def _failure(url: URL, cause: BaseException) -> StoreError:
+    # Only the first line: later ones can quote the row, and so a reply.
+    first_line = str(cause).partition("\n")[0]
+    if getattr(cause, "sqlite_errorcode", None) in _SQLITE_CANNOT_GROW:
+        first_line += " (it cannot grow: check free space, quotas and `ulimit -f`)"
+    return StoreError(f"the store {shown(url)} failed: {first_line}")
 
 
 def _within(transaction: AbstractContextManager[Session], work: Callable[[Session], T]) -> T:
@@ -123,14 +229,7 @@ def _within(transaction: AbstractContextManager[Session], work: Callable[[Sessio
         return work(session)
 
 
-def _sqlite(url: URL, file: Path) -> Engine:
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UserError(
-            f"cannot make the store's folder {file.parent}: {error.strerror}; "
-            "set `store` or DRIFTWATCH_STORE to a place that can be written"
-        ) from None
+def _sqlite(url: URL) -> Engine:
     # Transactions are begun by hand, so that a writer takes its lock before it reads.
     arguments = {"timeout": _SQLITE_WAIT_SECONDS, "isolation_level": None}
     engine = create_engine(url, connect_args=arguments, hide_parameters=True)

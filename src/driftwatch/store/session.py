@@ -1,5 +1,6 @@
 """One transaction's view of the store."""
 
+import secrets
 from datetime import datetime
 
 from sqlalchemy import Connection, text
@@ -13,6 +14,10 @@ from driftwatch.store.memory import Key, Memory, Totals
 from driftwatch.store.outbox import Outbox
 from driftwatch.store.record_lists import RecordList
 from driftwatch.store.runs import Runs
+
+WRITTEN_AT: Key[datetime] = Key("written_at", datetime)
+
+_ROOM_BYTES = 2 * 2**20
 
 
 class Session:
@@ -33,7 +38,13 @@ class Session:
 
     def prove_writable(self, now: datetime) -> None:
         """A real write: a full disk or a read-only file lets an empty transaction commit."""
-        self.memory.put("", Key("written_at", datetime), now)
+        self.memory.put("", WRITTEN_AT, now)
+
+    def prove_room(self) -> None:
+        """A large write, taken back. A store that is nearly full takes small writes, but no run."""
+        filler: Key[str] = Key("filler", str)
+        self.memory.put("", filler, secrets.token_hex(_ROOM_BYTES // 2))
+        self.memory.put("", filler, None)
 
     def add_schema(self, name: str, script: str) -> None:
         """Make a PostgreSQL schema and run the script in it, unless the schema is there."""
