@@ -26,6 +26,7 @@ from driftwatch.cli import (
     simulate,
     start,
     status,
+    store,
     validate,
     worker,
 )
@@ -61,6 +62,7 @@ app.add_typer(incidents.outbox, name="outbox")
 app.add_typer(cases.app, name="cases")
 app.add_typer(calibrate.app, name="calibrate")
 app.add_typer(holdout.app, name="holdout")
+app.add_typer(store.app, name="store")
 
 
 def _print_version(wanted: bool) -> None:
