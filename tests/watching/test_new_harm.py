@@ -50,18 +50,24 @@ class Oracle:
     """What on-call believes."""
 
     failing: set = field(default_factory=set)
+    seen_failing: set = field(default_factory=set)
     clean_runs: Counter = field(default_factory=Counter)
 
     def sees(self, tier, broken, erring):
         """The cases that this run must page for, and those that it may page for."""
         answered = IDS[tier] - erring
         new = (answered & broken) - self.failing
-        # A critical case is called repaired after one clean run or two, by where it is listed.
+        # A repair counts once a tier that saw the case fail sees it clean, twice if it is critical.
+        # Between its first clean run and then, on-call may or may not have been told of it.
         unsure = {i for i in answered & broken & self.failing if self.clean_runs[i]}
         for case_id in answered:
             self.clean_runs[case_id] = 0 if case_id in broken else self.clean_runs[case_id] + 1
-            if self.clean_runs[case_id] >= (2 if case_id in CRITICAL else 1):
+            clean_enough = self.clean_runs[case_id] >= (2 if case_id in CRITICAL else 1)
+            if case_id in broken:
+                self.seen_failing.add((tier, case_id))
+            elif clean_enough and (tier, case_id) in self.seen_failing:
                 self.failing.discard(case_id)
+                self.seen_failing -= {(each, case_id) for each in Tier}
         self.failing |= new
         return new, unsure
 
@@ -89,6 +95,9 @@ class History:
         broken = self.line.broken
         repaired = self.some(broken, len(broken)) if broken and self.draw.random() < 0.6 else set()
         fallen = self.some(IDS[Tier.FULL], 3) if self.draw.random() < 0.6 else set()
+        if broken and self.draw.random() < 0.25:  # a whole repair that breaks other cases
+            repaired, fallen = broken, self.some(IDS[Tier.SMOKE] - broken - CRITICAL, 2)
+            self.erring = set()
         self.line.broken = (broken - repaired) | fallen
         if self.draw.random() < 0.3:
             self.erring = set() if self.erring else self.some(broken or IDS[Tier.FULL], 3)
@@ -177,7 +186,7 @@ class History:
         assert not pages or must or may, f"paged again: {pages[0].title}\n{story}"
         opened = self.open("drift", "critical")
         listed = {case.case_id for each in opened for case in each.finding.cases}
-        assert self.oracle.failing - CRITICAL | must <= listed, story
+        assert {i for i in self.oracle.failing if not self.oracle.clean_runs[i]} <= listed, story
         for each in opened:
             if each.id in {int(page.incident.id) for page in pages}:
                 assert (each.acknowledged_by, each.silenced_until) == (None, None), story
