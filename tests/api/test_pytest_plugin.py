@@ -19,7 +19,7 @@ def test_a_case_fails_by_the_gate_and_not_by_one_unlucky_attempt(folder):
     tries = itertools.count()
     answers = {"q0": lambda: "wrong", "q1": lambda: "right" if next(tries) else "wrong"}
     folder.model.answer = lambda prompt: answers.get(prompt, lambda: "right")()
-    said, outcomes = pytest_in(folder, "driftwatch.yaml", "-k", "not q5", status=1)
+    said, outcomes = pytest_in(folder, "driftwatch.yaml", "-k", "not q5", "-Werror", status=1)
     assert outcomes == {"q0": "FAILED"} | dict.fromkeys(["q1", "q2", "q3", "q4"], "PASSED")
     assert "driftwatch.yaml::bot::q0" in said
     assert "reply: wrong" in said

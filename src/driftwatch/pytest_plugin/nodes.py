@@ -2,7 +2,6 @@
 
 import fcntl
 import json
-import warnings
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -47,13 +46,9 @@ class WatchCases(pytest.Collector):
     def result(self) -> RunResult | str:
         """Or why the gate could not be run, so that it is not tried again for each case."""
         try:
-            result = self._shared_run() if hasattr(self.config, "workerinput") else self._run()
+            return self._shared_run() if hasattr(self.config, "workerinput") else self._run()
         except (UserError, StoreError) as error:
             return printable(str(error))
-        for reason in result.reasons if result.verdict is Verdict.PASS else ():
-            text = printable(f"{self.name}: {reason.message}")
-            warnings.warn(pytest.PytestWarning(text), stacklevel=1)
-        return result
 
     @cached_property
     def cases(self) -> dict[str, CaseResult]:
@@ -96,6 +91,7 @@ class CaseTest(pytest.Item):
         if isinstance(result := watch.result, str):
             pytest.fail(result, pytrace=False)
         case = watch.cases[self.name]
+        reasons = "; ".join(reason.message for reason in result.reasons)
         outcomes = {attempt.outcome for attempt in case.attempts}
         # A gate can fail on no case in particular, as when the replies have become too slow.
         failed_as_a_whole = result.verdict is not Verdict.PASS and not any(
@@ -103,11 +99,10 @@ class CaseTest(pytest.Item):
         )
         if case.failed_gate or failed_as_a_whole:
             verdict = "failed" if result.verdict is Verdict.FAIL else "gave no verdict"
-            reasons = "; ".join(reason.message for reason in result.reasons)
             pytest.fail(printable(f"the gate {verdict}: {reasons}\n{_detail(case)}"), pytrace=False)
         if Outcome.PASS not in outcomes:
             if Outcome.FAIL in outcomes:
-                pytest.xfail(f"the gate did not fail on it, but {_detail(case)}")
+                pytest.xfail(printable(f"the gate allows it, but {_detail(case)}\n{reasons}"))
             pytest.skip(f"only errors: {_detail(case)}")
 
 
