@@ -181,3 +181,12 @@ async def test_status_answers_for_each_watch_and_names_a_mistake(paged):
     assert await paged.requests.command("") == await paged.requests.command("status bot")
     assert "no watch is named `bott`" in (await paged.requests.command("status bott"))[0].heading
     assert "shows how each watch stands" in (await paged.requests.command("help"))[0].heading
+
+
+async def test_a_page_says_that_a_repair_is_being_confirmed(paged):
+    paged.line.folder.watch["drift"] = {"confirm_after": "2m"}
+    await paged.line.load()
+    await paged.run(broken=0)
+    assert "Now: looks repaired, confirming at 2026-03-03 12:32 UTC" in await paged.shown()
+    await paged.line.advance(minutes=2)
+    assert (await paged.shown()).startswith("✅")
