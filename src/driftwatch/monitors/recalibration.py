@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from driftwatch.alerting.notices import RECORD, forget_notice, send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
-from driftwatch.calibration import flag, labelling, sampling, verdicts
+from driftwatch.calibration import flag, judge_errors, labelling, sampling, verdicts
 from driftwatch.calibration.report import report_of
 from driftwatch.calibration.state import (
     AGE,
@@ -121,6 +121,7 @@ class RecalibrationMonitor(Monitor):
             if not report.complete:
                 return _failed(tx, watch, report.problem.message if report.problem else "")
             verdicts.keep(tx.session, watch.name, DAEMON, found)
+            judge_errors.keep(tx.session, watch, labels, found)
             if (met := flag.judge_served(before, found.judge, tx.now)) != before:
                 before = replace(met, stale_before=found.at)  # it met the model before any run did
             after = flag.aged(flag.rechecked(before, watch, labels, found, report), watch, tx.now)
