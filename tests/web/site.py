@@ -76,3 +76,8 @@ async def judged(line):
     line.folder.watch["judge"] = {"target": line.folder.watch["target"], "rubric": "rubric.yaml"}
     line.server.answer = answer
     await line.load()
+
+
+async def log_in(page, token):
+    await page.get_by_label("Token").fill(token)
+    await page.get_by_role("button", name="Log in").click()

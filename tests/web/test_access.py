@@ -1,3 +1,4 @@
+import hmac
 import re
 from datetime import timedelta
 
@@ -132,6 +133,27 @@ async def test_a_session_ends_after_thirty_days_or_with_its_token(line):
         await web.text("/", headers={"Authorization": "Bearer a-new-token"})
         file.write_text("")
         await web.text("/", 503)
+
+
+async def test_a_logout_ends_that_login_alone_on_every_replica(line):
+    line.folder.config["web"] = {"token": TOKEN}
+    async with site(line) as web:
+        ended, other = session_of(await log_in(web)), session_of(await log_in(web))
+        await web.ask("POST", "/logout", headers=ended)
+    async with site(line) as replica:
+        await replica.text("/api/status", 401, headers=ended)
+        await replica.text("/", headers=other)
+
+
+async def test_a_cookie_of_the_first_release_works_until_it_is_logged_out(line):
+    line.folder.config["web"] = {"token": TOKEN}
+    ends = int(line.now.timestamp()) + 60
+    signature = hmac.new(TOKEN.encode(), f"session {ends}".encode(), "sha256").hexdigest()
+    session = {"Cookie": f"driftwatch_session={ends}.{signature}"}
+    async with site(line) as web:
+        await web.text("/", headers=session)
+        await web.ask("POST", "/logout", headers=session)
+        await web.text("/", 401, headers=session)
 
 
 async def test_a_login_returns_to_the_page_asked_for_and_to_no_other_site(line):

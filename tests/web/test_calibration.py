@@ -1,4 +1,5 @@
 import html
+import json
 import re
 
 import pytest
@@ -58,6 +59,14 @@ async def test_a_second_labeller_is_not_shown_verdicts_on_what_they_have_left(we
             break
     await web.ask("POST", f"{HERE}/labels", data=form)
     assert JUDGE_SAYS not in await web.text(f"{HERE}/judge", headers=named("second"))
+
+
+async def test_a_correction_that_sends_no_note_keeps_the_note(web):
+    form = await shown(web, "first")
+    await web.ask("POST", f"{HERE}/labels", data=form | {"label": "pass", "note": "half right"})
+    await web.ask("POST", f"{HERE}/labels", data=form | {"label": "fail"})
+    label = json.loads((await web.text(f"{HERE}/labels")).splitlines()[-1])
+    assert (label["label"], label["note"]) == ("fail", "half right")
 
 
 async def test_a_bad_label_is_refused_and_a_judge_that_is_down_gives_no_report(line, web):

@@ -26,6 +26,19 @@ def test_a_failed_gate_becomes_a_file_that_links_to_nothing_and_needs_no_secret(
     assert "66.7% passed" in done.stdout
 
 
+def test_a_refused_command_line_is_reported_until_the_next_gate(tmp_path):
+    with ChatServer(lambda q: "right") as server:
+        project = Folder(tmp_path, server, numbered_cases(1), bars={"overall": "100%"})
+        passed = project.json("run")["run_id"]
+        project.run("run", "--tier", "weekly", status=2)
+        page = project.run("report").stdout
+        assert "The last gate did not run" in page
+        assert "Passed" not in page
+        assert "Passed" in project.run("report", passed).stdout
+        project.run("run")
+    assert "Passed" in project.run("report").stdout
+
+
 def test_what_is_not_there_is_named(tmp_path):
     with ChatServer() as server:
         project = Folder(tmp_path, server, numbered_cases(1))

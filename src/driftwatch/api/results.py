@@ -123,6 +123,7 @@ class Incident:
     opened_at: datetime
     resolved_at: datetime | None
     resolution: str | None
+    ending: str | None  # resolved, accepted or closed unrepaired
     acknowledged_by: str | None
     silenced_until: datetime | None
     run_id: str | None
@@ -162,11 +163,13 @@ class Gap:
 class Status:
     watch: str
     state: str
+    remarks: tuple[str, ...]  # what is short of the baseline or a bar, and has not paged
     tiers: Mapping[str, TierStatus]
     baseline: Approval | None
     unbaselined_cases: int | None
     gap: Gap | None
     incidents: tuple[Incident, ...]  # the open ones
+    waiting: Mapping[str, Mapping[str, Any]]  # what each of them waits for, by its id
     silenced_until: datetime | None
     silenced_by: str | None
     outbox: tuple[Mapping[str, Any], ...]

@@ -159,13 +159,20 @@ def record(
     passed: bool,
     labeller: str,
     now: datetime,
-    note: str = "",
+    note: str | None = None,
     settles: bool = False,
 ) -> None:
-    """Hold one label. Raises UserError for an unknown item or criterion, or a bad name."""
-    prompt = prompt_for(watch, load(session, watch), item, criterion)
+    """Hold one label. With no `note`, a correction keeps the note of the label that it corrects.
+
+    Raises UserError for an unknown item or criterion, or a bad name.
+    """
+    labels = load(session, watch)
+    prompt = prompt_for(watch, labels, item, criterion)
     if prompt is None:
         raise UserError("that item is not there to be labelled on that criterion")
+    if note is None:
+        earlier = labels.label_by(labeller, item, criterion, settles)
+        note = earlier.note if earlier else ""
     hold(session, watch, label_of(prompt, passed, labeller, now, note, settles))
 
 

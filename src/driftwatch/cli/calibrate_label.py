@@ -10,7 +10,7 @@ from driftwatch.calibration.labelling import Prompt
 from driftwatch.cli.output import say, say_quoted
 from driftwatch.records.text import plural
 from driftwatch.state.context import Context
-from driftwatch.suites.labels import Labels
+from driftwatch.suites.labels import Label, Labels
 
 _ANSWERS = ("pass", "fail", "skip", "back", "quit")
 _HOW = "[p]ass, [f]ail, [s]kip, [b]ack or [q]uit; a note may follow"
@@ -32,14 +32,17 @@ def ask_for_labels(
         more = f"Nothing is left for {labeller} to label. For more: driftwatch calibrate sample"
         say("There is no dispute to settle." if settle else more)
         return
-    done: set[int] = set()
+    done: dict[int, Label] = {}
     place, shown = 0, None
     while place < len(prompts):
         prompt = prompts[place]
         say(f"\n{place + 1} of {len(prompts)}: {prompt.item} ({prompt.category})", bold=True)
         _show(prompt, labels if settle else None, again=prompt.item == shown)
         shown = prompt.item
+        if earlier := done.get(place):
+            say(f"  You said: {'pass' if earlier.passed else 'fail'}  {earlier.note}".rstrip())
         answer, note = _answer(answers)
+        note = note or (earlier.note if earlier else "")
         if answer == "quit":
             break
         if answer in ("pass", "fail"):
@@ -47,7 +50,7 @@ def ask_for_labels(
             new = labelling.label_of(prompt, passed, labeller, now, note, settle)
             with context.store.read() as session:
                 labelling.save(session, watch, new, output)
-            done.add(place)
+            done[place] = new.labels[0]
         place = max(place - 1, 0) if answer == "back" else place + 1
     left = len(prompts) - len(done)
     step = f"{left:,} left: run it again to go on" if left else "Next: driftwatch calibrate report"

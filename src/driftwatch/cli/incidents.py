@@ -15,7 +15,6 @@ from driftwatch.records.text import excerpt, moment, plural
 
 if TYPE_CHECKING:
     from driftwatch.alerting.transaction import WatchTransaction
-    from driftwatch.records.incidents import Incident
 
 app = options.group("List, read, acknowledge and silence incidents.")
 outbox = options.group("Deal with messages that a destination refused for good.")
@@ -32,6 +31,7 @@ def list_incidents(
     """List the open incidents, and those resolved in the last 30 days."""
     from driftwatch.commands.incidents import recent
     from driftwatch.config.project import load_project
+    from driftwatch.reports.incidents import state_in_words
     from driftwatch.reports.json import incident_json
     from driftwatch.state.clock import utc_now
 
@@ -48,7 +48,7 @@ def list_incidents(
                 i.id,
                 i.watch,
                 i.kind,
-                _state(i),
+                state_in_words(i, utc_now()),
                 i.finding.cause or "-",
                 moment(i.opened_at),
                 i.finding.headline,
@@ -65,17 +65,26 @@ def show(
     """Show an incident: what fell, since when, what moved, and replies before and after."""
     from driftwatch.commands.incidents import find
     from driftwatch.config.project import load_project
+    from driftwatch.reports.incidents import state_in_words, waiting_for
     from driftwatch.reports.json import incident_detail_json
+    from driftwatch.state.clock import utc_now
 
     with load_project(config).open_store() as store, store.read() as session:
         incident = find(session, incident_id, watch)
         if as_json:
-            say_json(incident_detail_json(session, incident))
+            say_json(incident_detail_json(session, incident, utc_now()))
             return
         events = session.incidents.events(incident.id)
+        waiting = waiting_for(session, incident, utc_now())
     finding = incident.finding
     say(f"{incident.watch}: {finding.headline}", bold=True)
-    rows = [("Incident[object]", f"{incident.id}, {incident.kind}, {_state(incident)}")]
+    rows = [
+        (
+            "Incident[object]",
+            f"{incident.id}, {incident.kind}, {state_in_words(incident, utc_now())}",
+        )
+    ]
+    rows += [("Now", str(waiting))] if waiting else []
     rows += [(fact.label, fact.text) for fact in finding.facts]
     say_table([*rows, *([("Run", finding.run_id)] if finding.run_id else [])], "  ")
     if finding.cases:
@@ -175,11 +184,6 @@ def _unpark(config: Path, watch: str | None, drop: bool) -> int:
     with project.open_store() as store, store.write() as session:
         names = project.watch_names(watch)
         return sum(session.outbox.unpark(name, utc_now(), drop=drop) for name in names)
-
-
-def _state(incident: "Incident[object]") -> str:
-    acknowledged = incident.acknowledged_by and not incident.resolved_at
-    return f"open, acknowledged by {incident.acknowledged_by}" if acknowledged else incident.state
 
 
 @contextmanager

@@ -94,9 +94,18 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="driftwatch")
-    except UserError as error:
+    except (UserError, StoreError) as error:
         note(str(error), "red")
-        sys.exit(BAD_USAGE)
-    except StoreError as error:
-        note(str(error), "red")
-        sys.exit(NO_VERDICT)
+        _refused(str(error))
+        sys.exit(BAD_USAGE if isinstance(error, UserError) else NO_VERDICT)
+    except SystemExit as ended:
+        if ended.code == BAD_USAGE:
+            _refused("its command line was refused; the gate's own output says why")
+        raise
+
+
+def _refused(problem: str) -> None:
+    if sys.argv[1:2] == ["run"]:
+        from driftwatch.cli.gate_refusal import record_refusal
+
+        record_refusal(sys.argv[2:], problem)

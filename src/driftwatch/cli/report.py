@@ -12,11 +12,13 @@ from driftwatch.records.faults import UserError
 if TYPE_CHECKING:
     from driftwatch.config.project import Project
     from driftwatch.config.watch import Watch
+    from driftwatch.store.session import Session
 
 
 def report(
     run: Annotated[
-        str | None, typer.Argument(help="A run's id, or the start of one. Left out: the latest.")
+        str | None,
+        typer.Argument(help="A run's id, or the start of one. Left out: each watch's latest."),
     ] = None,
     incident: Annotated[
         int | None, typer.Option(metavar="ID", help="Report this incident, not a run.")
@@ -37,11 +39,15 @@ def report(
 
     if run is not None and incident is not None:
         raise typer.BadParameter("name a run or an incident, not both", param_hint="--incident")
+    if output and output.is_file() and run is None and incident is None:
+        write_file(output, "")  # if this report is refused, an earlier one must not stand for it
     project = load_project(config)
     name = watch and project.watch_name(watch)
     with project.open_store() as store, store.read() as session:
-        if incident is None:
-            found = find_run(session, run or "latest", name)
+        if incident is None and run in (None, "latest"):
+            page = _latest(session, project, project.watch_names(name))
+        elif incident is None:
+            found = find_run(session, run or "", name)
             page = run_report(session, found, _loaded(project, found.watch), utc_now())
         elif (asked := session.incidents.get(incident)) and name in (None, asked.watch):
             page = incident_report(session, asked, _loaded(project, asked.watch), utc_now())
@@ -52,6 +58,27 @@ def report(
     else:
         write_file(output, page)
         note(f"Wrote {output}.")
+
+
+def _latest(session: "Session", project: "Project", names: list[str]) -> str:
+    from driftwatch.records.runs import Run, RunState
+    from driftwatch.records.text import moment
+    from driftwatch.reports.latest import GateRefusal, latest_outcome
+    from driftwatch.state.clock import utc_now
+    from driftwatch.web.report import latest_report
+
+    outcomes, watches = {name: latest_outcome(session, name) for name in names}, {}
+    if not any(outcomes.values()):
+        raise UserError("there is no run to report; make one with `driftwatch run`")
+    for name, outcome in outcomes.items():
+        if isinstance(outcome, GateRefusal):
+            note(f"The last gate of {name} did not run: {outcome.problem}", "yellow")
+        elif isinstance(outcome, Run):
+            watches[name] = _loaded(project, name)
+            finished = outcome.state is RunState.FINISHED
+            said = f"Reporting run {outcome.id} of {name}, from {moment(outcome.started_at)}."
+            note(said if finished else f"{said} It did not finish.", None if finished else "yellow")
+    return latest_report(session, outcomes, watches, utc_now())
 
 
 def _loaded(project: "Project", name: str) -> "Watch | None":

@@ -26,16 +26,24 @@ def status(as_json: Json = False, watch: WatchName = None, config: Config = DEFA
         _describe(each)
 
 
+def _problems(status: "WatchStatus") -> list[tuple[str, str]]:
+    from driftwatch.reports.incidents import state_in_words
+    from driftwatch.state.clock import utc_now
+
+    rows = []
+    for each in status.incidents:
+        rows.append((f"incident {each.id}", f"{each.kind}: {each.finding.headline}"))
+        rows.append(("", f"{state_in_words(each, utc_now())}; {status.waiting[each.id]}"))
+    return rows + [("note", remark) for remark in status.remarks]
+
+
 def _describe(status: "WatchStatus") -> None:
     from driftwatch.cli.reports.wording import identity
     from driftwatch.reports.status import State
 
     colour = {State.AT_BASELINE: "green", State.INCIDENT: "red"}.get(status.state, "yellow")
     say(f"{status.name}: {status.state.words}", colour, bold=True)
-    rows = [
-        (f"incident {each.id}", f"{each.kind}: {each.finding.headline}")
-        for each in status.incidents
-    ]
+    rows = _problems(status)
     for tier in status.tiers:
         last = f"; last {moment(tier.last.started_at)}" if tier.last else ""
         coming = (

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from driftwatch.config.holdout import has_key
+from driftwatch.config.project import Project
 from driftwatch.config.watch import Watch
 from driftwatch.decide.gap import FEWEST_HOLDOUT_CASES
 from driftwatch.grading.answer_key import statements
@@ -11,6 +12,7 @@ from driftwatch.grading.judge import Judge, same_family, subject_of
 from driftwatch.grading.rubric import Criterion
 from driftwatch.records.calls import CallError, Identity, Reply
 from driftwatch.records.cases import Case, Tier
+from driftwatch.records.faults import UserError
 from driftwatch.records.text import plural, some
 from driftwatch.targets.warnings import target_warnings, whole_body_warning
 
@@ -28,6 +30,7 @@ def warnings(watch: Watch) -> Iterator[str]:
     """Raises UserError where the holdout's key is here and does not open it."""
     yield from map(str, watch.case_warnings)
     yield from _baseline_warnings(watch)
+    yield from _web_warnings(watch.project)
     for tier in Tier:
         if watch.settings.schedule.of(tier) and not watch.has_cases(tier):
             yield f"the {tier} tier has no cases, so it is not scheduled"
@@ -58,6 +61,15 @@ def _baseline_warnings(watch: Watch) -> Iterator[str]:
         yield f"the baseline has no figures for {some(lacking)}, so the gate skips that; {record}"
     if watch.rubric_edited_in_place:
         yield "the rubric was edited since the baseline, with no new `version`"
+
+
+def _web_warnings(project: Project) -> Iterator[str]:
+    if project.settings.web.token_file:  # a secret's file is often absent where CI validates
+        return
+    try:
+        project.web_token()
+    except UserError as error:
+        yield f"pages and the API would be off: {error.faults[0].message}"
 
 
 async def live_calls(watch: Watch) -> list[Call]:

@@ -101,6 +101,15 @@ class Project:
             faults = [Fault(fault.message, Place(self.path)) for fault in error.faults]
             raise UserError(faults) from None
 
+    def web_token(self) -> str | None:
+        """None only where the config names none: an empty one must not leave the pages open."""
+        web = self.settings.web
+        token = read_secret(web.token, web.token_file)
+        if not token and (keys := sorted(web.model_fields_set & {"token", "token_file"})):
+            problem = f"web.{keys[0]} is empty; give it a value, or take the key out"
+            raise UserError(problem, self.place("web", keys[0]))
+        return token
+
     @property
     def store_address(self) -> str:
         self.require(("store",), ("store_file",))

@@ -93,7 +93,7 @@ def decide_gap(
     fall is open, `during_fall` gives a second reference, measured after that fall began.
     """
     latest, narrowed = (_latest(tuned_runs, 1), _latest(holdout_runs, 1)), False
-    if known and _has_narrowed(references, known, *latest, policy, FRESH_LEVEL):
+    if known and looks_narrower(known, references, tuned_runs, holdout_runs, policy):
         if not (fresh := (yield from _fresh_attempts(references, *latest))):
             return GapDecision(hidden_by_errors=True)
         # Promoting the failing cases is no recovery: it must narrow on the same cases.
@@ -116,6 +116,18 @@ def decide_gap(
                 found = _Comparison(both, fresh.tuned, fresh.joined).gap()
             return GapDecision(narrowed, found)
     return GapDecision(narrowed)
+
+
+def looks_narrower(
+    known: Gap,
+    references: Sequence[GapReference],
+    tuned_runs: Sequence[RunCounts],
+    holdout_runs: Sequence[RunCounts],
+    policy: Policy,
+) -> bool:
+    """Whether the latest runs suggest that a known gap is over, before any fresh attempts."""
+    latest = _latest(tuned_runs, 1), _latest(holdout_runs, 1)
+    return _has_narrowed(references, known, *latest, policy, FRESH_LEVEL)
 
 
 def moved_to(references: Sequence[GapReference], gap: Gap) -> list[GapReference]:

@@ -181,6 +181,11 @@ def decide(
     return {each.rule.name: _confirm(each, tests, fresh) for each, tests in suspected}
 
 
+def looks_recovered(signal: Watched) -> bool:
+    """Whether its latest runs suggest that its open incident is over, before fresh attempts."""
+    return any(test.result is Result.RECOVERED for test in _screen(signal))
+
+
 def settled(track: Track, outcome: Outcome) -> Track:
     """The track once a confirmation has ended."""
     if shift := outcome.shift:

@@ -74,7 +74,7 @@ class Monitor(Protocol):
     A monitor inherits from this, and overrides the methods that it needs.
     """
 
-    name: str  # stored with its confirmations
+    name: str  # stored with its confirmations; the same as its kind of incident, if it has one
     incident_kind: IncidentKind[object] | None = None
     # Whether a later run's confirmation covers an earlier run's, which is then skipped.
     latest_run_only: bool = False

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import reduce
 
-from driftwatch.alerting import incidents
+from driftwatch.alerting import incidents, repairs
 from driftwatch.alerting.notices import send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.config.watch import Watch
@@ -57,6 +57,10 @@ class CriticalMonitor(Monitor):
             left = {i: each for i, each in cases.items() if each.clean_runs < CLEAN_RUNS_TO_RESOLVE}
             _keep_only(tx, incident, left, run.started_at, "critical cases are clean for two runs")
             clean_now = [i for i in left if i in counts and counts[i].passed and left[i].clean_runs]
+            if left:
+                clean = all(each.clean_runs for each in left.values())
+                repairs.forget(tx, incident)  # a clean run counts whatever its tier
+                repairs.note(tx, incident, run, clean, needs_another_run=True)
             if run.slot is None and left and len(clean_now) == len(left):
                 tx.request_run(run.tier)  # so that one recheck after a repair is enough
         if _failures_needed(tx.session, result.watch, run, counts):

@@ -9,6 +9,7 @@ from driftwatch.monitors.base import Monitor
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Verdict
 from driftwatch.records.text import moment, plural, some
+from driftwatch.reports.incidents import handling_of
 from driftwatch.reports.status import WatchStatus, status_of
 from driftwatch.store.memory import Key
 
@@ -41,7 +42,14 @@ def _facts(tx: WatchTransaction, status: WatchStatus, since: datetime) -> list[F
     )
     facts.append(Fact(f"Since {moment(since)}", summary))
     if status.incidents:
-        facts.append(Fact("Open", some(f"{i.id}: {i.finding.headline}" for i in status.incidents)))
+        lines = (
+            "; ".join([f"{each.id}: {each.finding.headline}", *handling_of(each, tx.now)])
+            for each in status.incidents
+        )
+        facts.append(Fact("Open", some(lines)))
+    facts += [Fact("Note", remark) for remark in status.remarks]
+    if status.silenced_until:
+        facts.append(Fact("Silenced until", moment(status.silenced_until)))
     if gap := status.gap:
         points = f"{gap.gap * 100:.1f} points; its reference is {gap.reference_gap * 100:.1f}"
         facts.append(Fact("Gap", points))

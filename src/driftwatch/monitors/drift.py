@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from driftwatch.alerting import incidents
+from driftwatch.alerting import incidents, repairs
 from driftwatch.alerting.notices import send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.config.watch import Watch
@@ -13,7 +13,8 @@ from driftwatch.decide.falls import Backoff, Dismissal, Exclusion, Fall, ScopeKi
 from driftwatch.decide.gate import fall_in_words
 from driftwatch.decide.history import History
 from driftwatch.decide.inquiry import result_without_attempts
-from driftwatch.decide.recovery import comparable
+from driftwatch.decide.policy import Policy
+from driftwatch.decide.recovery import comparable, recovery
 from driftwatch.decide.sensitivity import sensitivity
 from driftwatch.decide.tier import Decision, TierState, decide
 from driftwatch.monitors import critical
@@ -47,6 +48,7 @@ class Falls:
 DRIFT = IncidentKind("drift", Falls)
 
 _BACKOFF: Key[Backoff] = Key("backoff", Backoff)
+_NOT_RECOVERED = "the fall has not been seen to recover"
 
 
 class DriftMonitor(Monitor):
@@ -59,11 +61,11 @@ class DriftMonitor(Monitor):
         if run.tier is Tier.HOLDOUT or not run.score.tally.total:
             return
         pin_first_replies(tx.session, run, run.baseline_digest or "", result.counts)
-        if run.tier in open_falls(tx.session, watch.name):
-            _mark(tx, run, "the fall has not been seen to recover")
         state, history = state_and_history(tx.session, watch, run, result.history)
         policy = daemon_policy(watch, run.tier)
-        comparison = Comparison(history.without(state.exclusions), policy, state.fall)
+        measured = history.without(state.exclusions)
+        _follow_open_fall(tx, run, measured, policy)
+        comparison = Comparison(measured, policy, state.fall)
         estimate = sensitivity(comparison, watch.settings.repeats)
         tx.session.memory.put(watch.name, SENSITIVITY.of(run.tier), estimate)
         if decision := result_without_attempts(decide(state, history, policy)):
@@ -84,6 +86,8 @@ class DriftMonitor(Monitor):
 
         def conclude(tx: WatchTransaction) -> str:
             tx.session.memory.put(watch.name, _BACKOFF.of(run.tier), decision.backoff)
+            if run.tier in open_falls(tx.session, watch.name):
+                _mark(tx, run, _NOT_RECOVERED)
             _apply_improvement(tx, run, decision)
             if fall and why:
                 _report(tx, watch, run, fall, why)
@@ -149,6 +153,16 @@ def state_and_history(
     theirs = critical.failing_cases(session, watch.name)
     baseline = {i: case for i, case in watch.baselined.items() if i not in theirs}
     return state, History.of(baseline, with_reference_runs(session, run, latest, state.fall))
+
+
+def _follow_open_fall(tx: WatchTransaction, run: Run, history: History, policy: Policy) -> None:
+    """A run fails while its tier's fall is open, unless it looks repaired and awaits the proof."""
+    incident = incidents.find(tx, DRIFT)
+    if not (incident and (fall := incident.evidence.falls.get(run.tier))):
+        return
+    looks_repaired = result_without_attempts(recovery(fall, history, policy)) is None
+    repairs.note(tx, incident, run, looks_repaired)
+    _mark(tx, run, None if looks_repaired else _NOT_RECOVERED)
 
 
 def _apply_improvement(tx: WatchTransaction, run: Run, decision: Decision) -> None:

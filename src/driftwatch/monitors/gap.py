@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from driftwatch.alerting import incidents
+from driftwatch.alerting import incidents, repairs
 from driftwatch.alerting.notices import send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.config.holdout import OpenHoldout
@@ -87,6 +87,14 @@ class GapMonitor(Monitor):
         incident = incidents.find(tx, GAP_INCIDENT)
         if incident and not _shares(incident.evidence.holdout, holdout.digests):
             incidents.resolve(tx, incident, _UNWATCHED)
+        elif incident:
+            policy, compared = (
+                daemon_policy(watch, Tier.HOLDOUT),
+                _compared(tx.session, watch, run, holdout),
+            )
+            repairs.note(
+                tx, incident, run, gap.looks_narrower(incident.evidence, *compared, policy)
+            )
         if not result_without_attempts(_inquiry(tx.session, watch, run, holdout)):
             tx.plan_confirmation(self.name, run)
 
@@ -147,11 +155,7 @@ def accept(tx: WatchTransaction, incident: Incident[gap.Gap], by: str, reason: s
 def _inquiry(
     session: Session, watch: Watch, run: Run, holdout: OpenHoldout
 ) -> Inquiry[gap.GapDecision]:
-    usable = _usable(session, watch, holdout)
-    sealed = session.runs.history(watch.name, Tier.HOLDOUT, gap.GAP_RUNS, until_run=run.id)
-    tuned = session.runs.history(watch.name, Tier.FULL, gap.GAP_RUNS) or [
-        RunCounts("", run.started_at, each.tuned) for each in usable[-1:]
-    ]
+    usable, tuned, sealed = _compared(session, watch, run, holdout)
     during_fall = []
     if fall := open_falls(session, watch.name).get(Tier.FULL):
         fallen = session.runs.counts(fall.run_id)
@@ -164,10 +168,26 @@ def _inquiry(
     return gap.decide_gap(
         incident.evidence if incident else None,
         usable,
-        [_unchanged(each, watch.digests) for each in tuned],
-        [_unchanged(each, holdout.digests) for each in sealed],
+        tuned,
+        sealed,
         daemon_policy(watch, Tier.HOLDOUT),
         during_fall,
+    )
+
+
+def _compared(
+    session: Session, watch: Watch, run: Run, holdout: OpenHoldout
+) -> tuple[list[GapReference], list[RunCounts], list[RunCounts]]:
+    """The references, the tuned runs and the holdout runs, less the cases edited since."""
+    usable = _usable(session, watch, holdout)
+    sealed = session.runs.history(watch.name, Tier.HOLDOUT, gap.GAP_RUNS, until_run=run.id)
+    tuned = session.runs.history(watch.name, Tier.FULL, gap.GAP_RUNS) or [
+        RunCounts("", run.started_at, each.tuned) for each in usable[-1:]
+    ]
+    return (
+        usable,
+        [_unchanged(each, watch.digests) for each in tuned],
+        [_unchanged(each, holdout.digests) for each in sealed],
     )
 
 

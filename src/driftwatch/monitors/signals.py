@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 
-from driftwatch.alerting import incidents
+from driftwatch.alerting import incidents, repairs
 from driftwatch.alerting.notices import RECORD, send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.config.watch import Watch
@@ -52,7 +52,7 @@ _FOLLOWS = {COST: (COMPLETION_TOKENS, PROMPT_TOKENS), FIRST_TOKEN: (LATENCY,)}
 
 
 class SignalMonitor(Monitor):
-    name = "signals"
+    name = "signal"
     incident_kind = SIGNAL
     latest_run_only = True
 
@@ -66,6 +66,9 @@ class SignalMonitor(Monitor):
             title = f"the replies give no figure for {some(new)}, so it would not page"
             send_notice(tx, "signal_unseen", title, [Fact("Why", NO_FIGURE)], command="validate")
         watched = _watched(tx.session, watch, run, tracks)
+        for each in watched:
+            if each.told and (incident := incidents.find(tx, SIGNAL, each.rule.name)):
+                repairs.note(tx, incident, run, signals.looks_recovered(each))
         if result_without_attempts(_inquiry(watch, run, watched)) is None:
             paging = [each for each in watched if _pages(watch, each.rule.name)]
             in_doubt = result_without_attempts(_inquiry(watch, run, paging)) is None

@@ -44,7 +44,7 @@ def _actions(incident: Incident[object], now: datetime) -> Iterator[Action]:
 
 
 def watch_summary(session: Session, status: WatchStatus, now: datetime) -> Summary:
-    lines = []
+    lines = status.remarks
     for incident in status.incidents:
         state = state_in_words(incident, now)
         lines.append(f"Incident {incident.id} ({state}): {incident.finding.headline}")

@@ -1,6 +1,7 @@
 """Runs and incidents as the JSON that commands and the API give. Keys are only ever added."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from itertools import groupby
 from typing import Any
 
@@ -8,6 +9,7 @@ from driftwatch.records.attempts import Attempt
 from driftwatch.records.codec import to_json
 from driftwatch.records.incidents import Incident
 from driftwatch.records.runs import Run, Score
+from driftwatch.reports.incidents import ending_of, waiting_for
 from driftwatch.store.session import Session
 
 
@@ -64,6 +66,7 @@ def incident_json(incident: Incident[object]) -> dict[str, Any]:
         "opened_at": to_json(incident.opened_at),
         "resolved_at": to_json(incident.resolved_at),
         "resolution": incident.resolution,
+        "ending": to_json(ending_of(incident)),
         "acknowledged_by": incident.acknowledged_by,
         "silenced_until": to_json(incident.silenced_until),
         "run_id": finding.run_id,
@@ -109,6 +112,13 @@ def turns_json(attempt: Attempt) -> list[dict[str, Any]]:
     return [{"reply": turn.text, "tool_calls": to_json(turn.tool_calls)} for turn in turns]
 
 
-def incident_detail_json(session: Session, incident: Incident[object]) -> dict[str, Any]:
+def incident_detail_json(
+    session: Session, incident: Incident[object], now: datetime
+) -> dict[str, Any]:
     samples, events = incident.finding.samples, session.incidents.events(incident.id)
-    return {**incident_json(incident), "samples": to_json(samples), "events": to_json(events)}
+    return {
+        **incident_json(incident),
+        "samples": to_json(samples),
+        "events": to_json(events),
+        "waiting": to_json(waiting_for(session, incident, now)),
+    }

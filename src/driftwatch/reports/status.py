@@ -1,5 +1,6 @@
 """The state of a watch, read from the store alone: for status, metrics, pages and the digest."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -19,7 +20,9 @@ from driftwatch.records.judge_errors import Corrected
 from driftwatch.records.runs import Purpose, Run, RunProgress, RunState
 from driftwatch.records.sensitivity import Sensitivity
 from driftwatch.records.text import percent
+from driftwatch.reports.incidents import Waiting, waiting_for
 from driftwatch.reports.json import incident_json, run_json
+from driftwatch.reports.shortfalls import Shortfalls, shortfalls_of
 from driftwatch.state.gap import GAP, GapNow
 from driftwatch.state.profile import PROFILE, RELOAD_PROBLEM, Profile, TierProfile
 from driftwatch.state.sensitivity import SENSITIVITY
@@ -36,7 +39,10 @@ class State(StrEnum):
     OVERDUE = "overdue"
     NO_VERDICT = "no_verdict"
     CONFIRMING = "confirming"
+    SUSPECTED_FALL = "suspected_fall"
+    UNREPAIRED = "unrepaired"
     NO_BASELINE = "no_baseline"
+    BAR_MISSED = "bar_missed"
     PARTLY_BASELINED = "partly_baselined"
     AT_BASELINE = "at_baseline"
 
@@ -52,6 +58,9 @@ _WORDS = {
     State.OVERDUE: "a run is overdue; is the daemon up?",
     State.NO_VERDICT: "the last run gave no verdict",
     State.CONFIRMING: "checking a suspicious result",
+    State.SUSPECTED_FALL: "a fall is suspected, but not proven",
+    State.UNREPAIRED: "an incident was closed unrepaired",
+    State.BAR_MISSED: "the last run missed a bar",
     State.NO_BASELINE: "no baseline, so no fall would page",
     State.PARTLY_BASELINED: "at baseline, but some cases have none",
     State.AT_BASELINE: "at baseline",
@@ -94,6 +103,15 @@ class WatchStatus:
     silenced_by: str | None
     reload_problem: str | None
     calibration: CalibrationState | None
+    shortfalls: Shortfalls
+    waiting: Mapping[int, Waiting]  # for each open incident, by its id
+
+    @property
+    def remarks(self) -> list[str]:
+        """What is short of the baseline or a bar and has not paged. An incident says more."""
+        short = self.shortfalls
+        bars = () if self.incidents else short.missed_bars
+        return [*short.suspected_falls, *short.unrepaired, *bars]
 
     @property
     def latest(self) -> Run | None:
@@ -120,7 +138,10 @@ class WatchStatus:
             any(each.overdue for each in self.tiers),
             not all(run.measured for run in runs),
             self.confirming,
+            self.shortfalls.suspected_falls,
+            self.shortfalls.unrepaired,
             unbaselined == cases,
+            self.shortfalls.missed_bars,
             unbaselined,
             True,
         )
@@ -154,11 +175,12 @@ def status_of(session: Session, watch: str, now: datetime) -> WatchStatus:
                 tier, own, baseline, last, next_at, overdue, running, doubted, sees, corrected
             )
         )
+    incidents, last_runs = session.incidents.open(watch), [t.last for t in tiers if t.last]
     return WatchStatus(
         watch,
         profile,
         tuple(tiers),
-        tuple(session.incidents.open(watch)),
+        tuple(incidents),
         any(each.suspicion for each in session.confirmations.pending(watch)),
         gap,
         tuple(session.outbox.backlog(watch)),
@@ -166,6 +188,8 @@ def status_of(session: Session, watch: str, now: datetime) -> WatchStatus:
         memory.get(watch, SILENCED_BY) if silenced else None,
         memory.get(watch, RELOAD_PROBLEM),
         calibration,
+        shortfalls_of(session, watch, profile, last_runs, now) if profile else Shortfalls(),
+        {each.id: step for each in incidents if (step := waiting_for(session, each, now))},
     )
 
 
@@ -175,6 +199,7 @@ def status_json(status: WatchStatus) -> dict[str, Any]:
     return {
         "watch": status.name,
         "state": status.state.value,
+        "remarks": status.remarks,
         "tiers": {
             each.tier.value: {
                 "schedule": each.profile.schedule,
@@ -193,6 +218,7 @@ def status_json(status: WatchStatus) -> dict[str, Any]:
         "unbaselined_cases": profile and profile.unbaselined,
         "gap": gap and {"ratio": gap.gap, "reference_ratio": gap.reference_gap},
         "incidents": [incident_json(incident) for incident in status.incidents],
+        "waiting": {str(number): to_json(each) for number, each in status.waiting.items()},
         "silenced_until": to_json(status.silenced_until),
         "silenced_by": status.silenced_by,
         "outbox": to_json(status.backlog),

@@ -4,7 +4,7 @@ from dataclasses import asdict, fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, func, select, update
 
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Confirmation
@@ -27,6 +27,11 @@ class Confirmations(Repository):
     def later_than(self, earlier: Confirmation) -> list[Confirmation]:
         """Those of the same watch, tier and kind, pending or not."""
         return self._found(_alike(earlier), _COLUMN.id > earlier.id)
+
+    def last_settled(self, watch: str, tier: Tier, kind: str) -> Confirmation | None:
+        alike = (_COLUMN.watch == watch) & (_COLUMN.tier == tier) & (_COLUMN.kind == kind)
+        last = select(func.max(_COLUMN.id)).where(alike, ~_PENDING)
+        return next(iter(self._found(_COLUMN.id == self._connection.scalar(last))), None)
 
     def take(self, confirmation: Confirmation, now: datetime, until: datetime) -> bool:
         """Lease it, unless it has moved on or must wait for another. Needs the watch's lock.

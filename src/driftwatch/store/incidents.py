@@ -50,6 +50,12 @@ class Incidents(Repository):
         query = select(incidents).where(still_open | (incidents.c.resolved_at >= since), _of(watch))
         return self._found(query.order_by(still_open.desc(), incidents.c.id.desc()).limit(limit))
 
+    def resolved_as(self, watch: str, start: str, since: datetime) -> list[Incident[object]]:
+        """Those resolved since the time whose resolution starts so; oldest first."""
+        query = select(incidents).where(incidents.c.resolved_at >= since, _of(watch))
+        query = query.where(incidents.c.resolution.startswith(start))
+        return self._found(query.order_by(incidents.c.id))
+
     def log(self, incident_id: int, event: IncidentEvent) -> None:
         row = {"incident_id": incident_id, **asdict(event)}
         self._connection.execute(incident_events.insert().values(row))

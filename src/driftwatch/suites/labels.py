@@ -117,6 +117,12 @@ class Labels:
             ),
         )
 
+    def label_by(
+        self, labeller: str, item: str, criterion: str, settles: bool = False
+    ) -> Label | None:
+        key = (person_of(labeller), item, criterion, settles)
+        return next((label for label in self.labels if label.key == key), None)
+
     @cached_property
     def opinions(self) -> Mapping[tuple[str, str], list[Label]]:
         """By item and criterion."""

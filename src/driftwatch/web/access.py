@@ -1,8 +1,6 @@
 """Who may see pages and use the API. Every route is guarded unless it is a probe."""
 
-import hmac
 import re
-from datetime import timedelta
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -10,14 +8,14 @@ import structlog
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from driftwatch.documents.fields import read_secret
 from driftwatch.records.faults import UserError
-from driftwatch.web import probes
+from driftwatch.web import logins, probes
 from driftwatch.web.probes import DAEMON
 from driftwatch.web.responses import (
     SESSION_COOKIE,
     RefusedError,
     form_of,
+    form_page,
     own_path,
     plain_page,
     refusal,
@@ -29,7 +27,6 @@ log = structlog.get_logger()
 # Of the address that was bound: a reload may change `listen`, but moves no socket.
 ON_LOOPBACK = web.AppKey("on_loopback", bool)
 
-_SESSION = timedelta(days=30)
 _OPEN = {route.handler for route in probes.routes if isinstance(route, web.RouteDef)}
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host")
 _OWN_PAGE = re.compile(r"[a-z]+(/\w[\w.-]*)*(\?[!-~]*)?", re.ASCII)
@@ -46,13 +43,16 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     _check_host(request, token)
     if request.method not in ("GET", "HEAD") and _is_cross_site(request):
         raise RefusedError(403, "a change that another site asked for was refused")
-    if not token or request.match_info.handler is log_in or _is_known(request, token):
+    if not token or request.match_info.handler is log_in or await _is_known(request, token):
         return await handler(request)
     if own_path(request).startswith("api/"):
-        return _challenge(refusal(request, 401, "send the token as `Authorization: Bearer TOKEN`"))
+        how = "send the token as `Authorization: Bearer TOKEN`"
+        return _challenge(await refusal(request, 401, how))
+    if request.method == "POST":
+        return _login_form(request, await form_page(request), wrong=False)
     query = request.rel_url.raw_query_string
     asked = own_path(request) + (f"?{query}" if query else "")
-    return _login_form(request, asked if request.method == "GET" else "", wrong=False)
+    return _login_form(request, asked, wrong=False)
 
 
 @routes.post("/login")
@@ -60,16 +60,15 @@ async def log_in(request: web.Request) -> web.Response:
     form, token = await form_of(request), _token(request)
     asked = str(form.get("next", ""))
     asked = asked if _OWN_PAGE.fullmatch(asked) else ""
-    if token and not _same(str(form.get("token", "")).strip(), token):
+    if token and not logins.is_same(str(form.get("token", "")).strip(), token):
         log.warning("login_refused", remote=request.remote)
         return _login_form(request, asked, wrong=True)
     response = see(request, asked)
     if token:
-        ends = int((request.app[DAEMON].clock() + _SESSION).timestamp())
         response.set_cookie(
             SESSION_COOKIE,
-            _signed(str(ends), token),
-            max_age=int(_SESSION.total_seconds()),
+            logins.new_cookie(token, request.app[DAEMON].clock()),
+            max_age=int(logins.LIFETIME.total_seconds()),
             path="",  # the browser then keeps it to the folder of /login, prefix and all
             httponly=True,
             samesite="Lax",  # a link from Slack must bring it along
@@ -86,6 +85,9 @@ async def logged_in(request: web.Request) -> web.Response:
 
 @routes.post("/logout")
 async def log_out(request: web.Request) -> web.Response:
+    if token := _token(request):
+        daemon, cookie = request.app[DAEMON], request.cookies.get(SESSION_COOKIE, "")
+        await logins.end(daemon.store, cookie, token, daemon.clock())
     response = see(request, "")
     response.del_cookie(SESSION_COOKIE, path="")
     return response
@@ -99,12 +101,13 @@ def is_loopback(host: str) -> bool:
 
 
 def _token(request: web.Request) -> str | None:
-    settings = request.app[DAEMON].project.settings.web
+    project = request.app[DAEMON].project
     try:
-        return read_secret(settings.token, settings.token_file)
+        return project.web_token()
     except UserError as error:
         log.error("token_unreadable", problem=str(error))
-        raise RefusedError(503, "`web.token_file` cannot be read; the log says why") from None
+        key = "web.token_file" if project.settings.web.token_file else "web.token"
+        raise RefusedError(503, f"`{key}` is empty or cannot be read; the log says why") from None
 
 
 def _check_host(request: web.Request, token: str | None) -> None:
@@ -131,28 +134,12 @@ def _is_cross_site(request: web.Request) -> bool:
     return origin.partition("://")[2] not in own
 
 
-def _is_known(request: web.Request, token: str) -> bool:
+async def _is_known(request: web.Request, token: str) -> bool:
     scheme, _, given = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() == "bearer" and _same(given.strip(), token):
+    if scheme.lower() == "bearer" and logins.is_same(given.strip(), token):
         return True
-    cookie = request.cookies.get(SESSION_COOKIE, "")
-    ends = cookie.partition(".")[0]
-    return _same(cookie, _signed(ends, token)) and (
-        int(ends) > request.app[DAEMON].clock().timestamp()
-    )
-
-
-def _signed(ends: str, token: str) -> str:
-    """Keyed by the token, so every replica knows it, and a new token ends every session."""
-    return f"{ends}.{hmac.new(_bytes(token), _bytes(f'session {ends}'), 'sha256').hexdigest()}"
-
-
-def _same(given: str, right: str) -> bool:
-    return hmac.compare_digest(_bytes(given), _bytes(right))
-
-
-def _bytes(text: str) -> bytes:
-    return text.encode(errors="surrogatepass")
+    daemon, cookie = request.app[DAEMON], request.cookies.get(SESSION_COOKIE, "")
+    return await logins.is_valid(daemon.store, cookie, token, daemon.clock())
 
 
 def _public_url(request: web.Request) -> str:
@@ -167,7 +154,10 @@ def _host_in(url: str) -> str:
 
 
 def _login_form(request: web.Request, asked: str, *, wrong: bool) -> web.Response:
-    return _challenge(plain_page(request, "login", 401, asked=asked, wrong=wrong))
+    interrupted = "?unsaved=" in asked  # the login had ended when a form was sent
+    return _challenge(
+        plain_page(request, "login", 401, asked=asked, wrong=wrong, interrupted=interrupted)
+    )
 
 
 def _challenge(response: web.Response) -> web.Response:

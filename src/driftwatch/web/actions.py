@@ -20,12 +20,11 @@ from driftwatch.web.responses import (
     chosen,
     form_of,
     incident_of,
-    required,
     see,
     watcher_of,
 )
 
-_SILENCES = {str(hours): timedelta(hours=hours) for hours in (0, 1, 4, 24, 168)}
+_MOST_HOURS = 720
 _LONGEST_REASON = 500
 _NAME_KEPT = timedelta(days=365)
 
@@ -42,9 +41,15 @@ async def acknowledge(request: web.Request) -> web.Response:
 @routes.post(f"/{INCIDENT}/silence")
 async def silence(request: web.Request) -> web.Response:
     form = await form_of(request)
-    name, length = name_in(form), required(form, "hours", _SILENCES)
+    name, length = name_in(form), _length_in(form)
     await _at_incident(request, incidents.silence, length, name or "on-call")
     return _back(request, name)
+
+
+@routes.post(f"/{INCIDENT}/recheck")
+async def recheck(request: web.Request) -> web.Response:
+    await _at_incident(request, incidents.recheck)
+    return _back(request, "")
 
 
 @routes.post(f"/{INCIDENT}/accept")
@@ -55,6 +60,15 @@ async def accept(request: web.Request) -> web.Response:
         raise RefusedError(400, "accepting a gap needs a name and a reason")
     await _at_incident(request, incidents.accept, name, reason)
     return _back(request, name)
+
+
+@routes.post("/watches/{watch}/silence")
+async def silence_watch(request: web.Request) -> web.Response:
+    watcher, form = watcher_of(request), await form_of(request)
+    name, length = name_in(form), _length_in(form)
+    await watcher.transact(lambda tx: incidents.silence(tx, None, length, name or "on-call"))
+    request.app[DAEMON].wake()
+    return remembering(name, see(request, f"watches/{watcher.watch.name}"))
 
 
 @routes.post("/watches/{watch}/runs")
@@ -83,6 +97,14 @@ def remembering(name: str, response: web.Response) -> web.Response:
             NAME_COOKIE, quote(name), max_age=seconds, httponly=True, samesite="Lax"
         )
     return response
+
+
+def _length_in(form: Mapping[str, Any]) -> timedelta:
+    """The button that ends a silence is in the same form as the choice of a length."""
+    hours = "0" if "end" in form else str(form.get("hours", ""))
+    if not (hours.isdecimal() and len(hours) < 4 and int(hours) <= _MOST_HOURS):
+        raise RefusedError(400, f"`hours` must be a whole number from 0 to {_MOST_HOURS}")
+    return timedelta(hours=int(hours))
 
 
 async def _at_incident(request: web.Request, command: Callable[..., object], *args: object) -> None:

@@ -15,6 +15,7 @@ from driftwatch.web.responses import (
     RefusedError,
     answer,
     chosen,
+    filter_of,
     form_of,
     incident_of,
     number_of,
@@ -25,7 +26,7 @@ from driftwatch.web.responses import (
 )
 from driftwatch.web.views import incidents
 from driftwatch.web.views.paging import paged
-from driftwatch.web.views.ranking import ranking_of
+from driftwatch.web.views.ranking import filtered, ranking_of
 
 _MOST_RUNS = 200
 _CASES_ON_A_PAGE = 50
@@ -60,12 +61,13 @@ async def run(request: web.Request) -> web.Response:
 
 @routes.get("/api/runs/{run}/cases")
 async def cases(request: web.Request) -> web.Response:
-    number = number_of(request, "page", 1)
+    number, wanted = number_of(request, "page", 1), filter_of(request)
 
     def read(session: Session) -> dict[str, Any]:
         found = run_of(request, session)
-        ranked = ranking_of(session, found, watch_if_any(request, found.watch)).case_ids
-        shown = paged(ranked, number, _CASES_ON_A_PAGE)
+        watch = watch_if_any(request, found.watch)
+        ranked = ranking_of(session, found, watch).case_ids
+        shown = paged(filtered(session, found, watch, ranked, wanted), number, _CASES_ON_A_PAGE)
         listed = cases_json(session.attempts.of_run(found.id, shown.items))
         listed.sort(key=lambda case: shown.items.index(case["case_id"]))
         return {"cases": listed, "page": number, "pages": shown.pages}
@@ -84,8 +86,9 @@ async def incident_list(request: web.Request) -> web.Response:
 
 @routes.get(f"/api/{INCIDENT}")
 async def incident(request: web.Request) -> web.Response:
-    store = request.app[DAEMON].store
-    return answer(await store.reading(lambda s: incident_detail_json(s, incident_of(request, s))))
+    store, now = request.app[DAEMON].store, request.app[DAEMON].clock()
+    found = await store.reading(lambda s: incident_detail_json(s, incident_of(request, s), now))
+    return answer(found)
 
 
 @routes.post("/api/watches/{watch}/runs")

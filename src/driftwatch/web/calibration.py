@@ -1,5 +1,7 @@
 """Blind labelling, and the judge against the labels."""
 
+import asyncio
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
@@ -11,10 +13,12 @@ from driftwatch.calibration.questions import judge_of
 from driftwatch.store.session import Session
 from driftwatch.watching.watcher import Watcher
 from driftwatch.web.actions import name_in, remembering
+from driftwatch.web.grading import GRADINGS, Grading
 from driftwatch.web.probes import DAEMON
 from driftwatch.web.responses import (
     RefusedError,
     form_of,
+    missing,
     number_of,
     page,
     person_of,
@@ -23,8 +27,6 @@ from driftwatch.web.responses import (
     watcher_of,
 )
 from driftwatch.web.views import judge
-
-GRADING = web.AppKey("grading", set[str])  # the watches whose judge is being measured
 
 _SIZES = {
     str(size): size
@@ -37,39 +39,48 @@ routes = web.RouteTableDef()
 @routes.get("/watches/{watch}/judge")
 async def report(request: web.Request) -> web.Response:
     watch, person = _judged(request).watch, person_of(request)
+    grading, reveal = request.app[GRADINGS].get(watch.name), "reveal" in request.query
+    # Read before the store is, so that a grading is never shown as ended without its report.
+    under_way = bool(grading and grading.under_way)
 
     def view(session: Session) -> dict[str, Any]:
-        return {**judge.report(session, watch, person), "sizes": _SIZES}
+        shown = judge.report(session, watch, person, reveal)
+        return {**shown, "sizes": _SIZES, "grading": grading, "under_way": under_way}
 
     return await page(request, "judge", view)
 
 
 @routes.post("/watches/{watch}/judge")
 async def measure(request: web.Request) -> web.Response:
-    watcher, grading = _judged(request), request.app[GRADING]
+    """Answers when the grading has ended, or with `background` at once."""
+    watcher, form, gradings = _judged(request), await form_of(request), request.app[GRADINGS]
     name = watcher.watch.name
-    if name in grading:  # each click would pay for every call again
-        raise RefusedError(409, "the judge is already grading the labelled replies")
-    grading.add(name)
-    try:
-        found = await labelling.measure(watcher.context)
-    finally:
-        grading.discard(name)
-    if found.problem and not found.complete:
-        raise RefusedError(503, f"the judge could not be measured: {found.problem.message}")
-    request.app[DAEMON].wake()
+    if not (name in gradings and gradings[name].under_way):  # or each click pays for every call
+        gradings[name] = Grading(watcher.context, request.app[DAEMON].wake)
+    if "background" not in form:
+        grading = gradings[name]
+        await asyncio.shield(grading.task)
+        if grading.problem:
+            raise RefusedError(503, f"the judge could not be measured: {grading.problem}")
     return see(request, f"watches/{name}/judge")
 
 
 @routes.post("/watches/{watch}/labelling")
 async def begin(request: web.Request) -> web.Response:
-    """Take the labeller's name, and draw a new sample if a `size` is asked for."""
+    """Take the labeller's name, and draw a new sample if a `size` is asked for.
+
+    `items` is how many the form's page knew of. Where there are more by now, a second click or a
+    second person has already drawn the sample.
+    """
     watcher, form = _judged(request), await form_of(request)
     watch, name = watcher.watch, labelling.named(name_in(form))
     if "size" in form:
         size = required(form, "size", _SIZES)
 
         def draw(tx: WatchTransaction) -> None:
+            known = str(len(labelling.load(tx.session, watch).items))
+            if form.get("items", known) != known:
+                return
             sample = labelling.draw_sample(tx.session, watch, size, tx.now)
             labelling.hold(tx.session, watch, sample)
 
@@ -84,25 +95,37 @@ async def prompt(request: web.Request) -> web.Response:
         return see(request, f"watches/{watch.name}/judge")
     place, query = number_of(request, "place", 1), request.query
     last = (query["item"], query.get("criterion", "")) if "item" in query else None
-    again = "again" in query
+    named = (query["show"], query.get("on", "")) if "show" in query else None
+    asked = last if "again" in query else named
     return await page(
-        request, "labelling", lambda s: judge.prompt(s, watch, person, place, last, again)
+        request, "labelling", lambda s: judge.prompt(s, watch, person, place, last, asked)
     )
 
 
 @routes.post("/watches/{watch}/labels")
 async def label(request: web.Request) -> web.Response:
     watcher, form = _judged(request), await form_of(request)
-    passed = required(form, "label", {"pass": True, "fail": False})
-    item, criterion, note = (str(form.get(key, "")) for key in ("item", "criterion", "note"))
-    name, place = name_in(form), number_of(request, "place", 1)
-    await watcher.transact(
-        lambda tx: labelling.record(
-            tx.session, watcher.watch, item, criterion, passed, name, tx.now, note
-        )
-    )
+    place = number_of(request, "place", 1)
+    name, item, criterion = await _record(request, form, settles=False)
     query = urlencode({"place": place, "item": item, "criterion": criterion})
     return remembering(name, see(request, f"watches/{watcher.watch.name}/labelling?{query}"))
+
+
+@routes.get("/watches/{watch}/dispute")
+async def dispute(request: web.Request) -> web.Response:
+    watch, query = _judged(request).watch, request.query
+    item, criterion = query.get("item", ""), query.get("criterion", "")
+    return await page(
+        request,
+        "dispute",
+        lambda s: judge.dispute(s, watch, item, criterion) or missing("labelled reply", item),
+    )
+
+
+@routes.post("/watches/{watch}/dispute")
+async def settle(request: web.Request) -> web.Response:
+    name, *_ = await _record(request, await form_of(request), settles=True)
+    return remembering(name, see(request, f"watches/{_judged(request).watch.name}/judge"))
 
 
 @routes.get("/watches/{watch}/labels")
@@ -114,6 +137,21 @@ async def download(request: web.Request) -> web.Response:
         content_type="application/jsonl",
         headers={"Content-Disposition": f'attachment; filename="{watch.name}.jsonl"'},
     )
+
+
+async def _record(
+    request: web.Request, form: Mapping[str, Any], *, settles: bool
+) -> tuple[str, str, str]:
+    """Keep the form's label. Gives its labeller, item and criterion."""
+    watcher, passed = _judged(request), required(form, "label", {"pass": True, "fail": False})
+    name, item, criterion = name_in(form), str(form.get("item", "")), str(form.get("criterion", ""))
+    note = str(form["note"]) if "note" in form else None
+    await watcher.transact(
+        lambda tx: labelling.record(
+            tx.session, watcher.watch, item, criterion, passed, name, tx.now, note, settles
+        )
+    )
+    return name, item, criterion
 
 
 def _judged(request: web.Request) -> Watcher:

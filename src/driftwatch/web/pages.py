@@ -9,6 +9,7 @@ from driftwatch.store.session import Session
 from driftwatch.web.probes import DAEMON
 from driftwatch.web.responses import (
     chosen,
+    filter_of,
     incident_of,
     missing,
     number_of,
@@ -36,8 +37,10 @@ async def overview(request: web.Request) -> web.Response:
 async def watch(request: web.Request) -> web.Response:
     own, now = watcher_of(request).watch, request.app[DAEMON].clock()
     tier, days = chosen(request.query, "tier", TIERS), number_of(request, "days", 30, 366)
-    number = number_of(request, "page", 1)
-    return await page(request, "watch", lambda s: watches.watch(s, own, tier, days, number, now))
+    number, wanted = number_of(request, "page", 1), filter_of(request)
+    return await page(
+        request, "watch", lambda s: watches.watch(s, own, tier, days, number, now, wanted)
+    )
 
 
 @routes.get("/incidents")
@@ -64,11 +67,12 @@ async def incident(request: web.Request) -> web.Response:
 
 @routes.get("/runs/{run}")
 async def run(request: web.Request) -> web.Response:
-    number = number_of(request, "page", 1)
+    number, wanted = number_of(request, "page", 1), filter_of(request)
+    now = request.app[DAEMON].clock()
 
     def view(session: Session) -> dict[str, Any]:
         found = run_of(request, session)
-        return runs.run(session, found, watch_if_any(request, found.watch), number)
+        return runs.run(session, found, watch_if_any(request, found.watch), now, number, wanted)
 
     return await page(request, "run", view)
 

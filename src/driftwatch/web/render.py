@@ -7,9 +7,11 @@ from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from driftwatch.records.text import excerpt, moment, percent, plural, printable, span
+from driftwatch.reports.incidents import ending_of, handling_of
+from driftwatch.reports.search import CaseFilter, Result
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -18,6 +20,7 @@ _HERE = Path(__file__).parent
 _END = 320  # characters, in view at each end of a folded text
 _END_LINES = 8
 _LONGEST_TEXT = 50_000
+_SCRIPTS = ("forms.js", "live.js")
 
 
 def render(template: str, **values: Any) -> str:
@@ -27,15 +30,16 @@ def render(template: str, **values: Any) -> str:
 
 @cache
 def content_policy() -> str:
-    """Nothing may load, and only our own style and script may apply."""
-    style, script = (
-        base64.b64encode(hashlib.sha256(_static(name).encode()).digest()).decode()
-        for name in ("style.css", "labelling.js")
-    )
+    """Only our own style and scripts may apply, and a page may fetch only from its own site."""
+    scripts = " ".join(map(_hash_of, _SCRIPTS))
     return (
-        f"default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; "
-        "img-src data:; base-uri 'none'; form-action 'self'"
+        f"default-src 'none'; style-src {_hash_of('style.css')}; script-src {scripts}; "
+        "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'self'"
     )
+
+
+def _hash_of(name: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(_static(name).encode()).digest()).decode()}'"
 
 
 @cache
@@ -63,6 +67,10 @@ def _environment() -> "Environment":
         content_policy=content_policy,
         case_path=case_path,
         plural=plural,
+        scripts=_SCRIPTS,
+        ending_of=ending_of,
+        handling_of=handling_of,
+        case_results=list(Result),
     )
     environment.filters.update(
         percent=percent,
@@ -76,6 +84,7 @@ def _environment() -> "Environment":
         opening=lambda text: text[:1].upper() + text[1:],
         as_text=_as_text,
         folded=_folded,
+        as_query=_as_query,
     )
     return environment
 
@@ -83,6 +92,13 @@ def _environment() -> "Environment":
 def case_path(run_id: str, case_id: str) -> str:
     """The id goes in the query: in a path, a browser would act on its slashes and dots."""
     return f"runs/{run_id}/case?id={quote(case_id, safe='', errors='replace')}"
+
+
+def _as_query(wanted: CaseFilter) -> str:
+    """Ready for another parameter to follow."""
+    fields = {"q": wanted.text, "category": wanted.category, "result": wanted.result}
+    query = urlencode({name: value for name, value in fields.items() if value}, errors="replace")
+    return f"{query}&" if query else ""
 
 
 def _relative(at: datetime, now: datetime) -> str:

@@ -1,5 +1,6 @@
 """A run, an incident or a comparison as one HTML file, which needs no daemon and loads nothing."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from itertools import groupby
 
@@ -8,24 +9,46 @@ from driftwatch.records.incidents import Incident
 from driftwatch.records.runs import Run
 from driftwatch.reports import comparison_words
 from driftwatch.reports.comparison import Comparison
+from driftwatch.reports.latest import GateRefusal
 from driftwatch.store.session import Session
 from driftwatch.web.render import render
 from driftwatch.web.views import differences, incidents, runs
+from driftwatch.web.views.ranking import cases_as_run
 
 MOST_CASES = 2_000
 MOST_CASES_IN_FULL = 200
 
 
-def run_report(session: Session, run: Run, watch: Watch | None, now: datetime) -> str:
-    view = runs.run(session, run, watch, 1, MOST_CASES)
+def latest_report(
+    session: Session,
+    outcomes: Mapping[str, Run | GateRefusal | None],
+    watches: Mapping[str, Watch | None],
+    now: datetime,
+) -> str:
+    """Each watch's latest outcome, by its name."""
+    if len(outcomes) == 1 and isinstance(only := next(iter(outcomes.values())), Run):
+        return run_report(session, only, watches[only.watch], now)
+    pages = {
+        name: run_report(session, outcome, watches[name], now, "section.html")
+        for name, outcome in outcomes.items()
+        if isinstance(outcome, Run)
+    }
+    return render("report", root=None, now=now, outcomes=outcomes, pages=pages)
+
+
+def run_report(
+    session: Session, run: Run, watch: Watch | None, now: datetime, layout: str = "base.html"
+) -> str:
+    view = runs.run(session, run, watch, now, size=MOST_CASES)
     in_full = view["listed"].items[:MOST_CASES_IN_FULL]
     by_case = groupby(session.attempts.of_run(run.id, in_full), lambda each: each.case_id)
     return render(
         "run",
+        layout=layout,
         root=None,
         now=now,
         attempts={case_id: list(own) for case_id, own in by_case},
-        cases=runs.cases_as_run(watch, session.runs.counts(run.id)),
+        cases=cases_as_run(watch, session.runs.counts(run.id)),
         **view,
     )
 

@@ -12,8 +12,10 @@ from driftwatch.records.codec import SCHEMA_VERSION
 from driftwatch.records.incidents import Incident
 from driftwatch.records.runs import Run
 from driftwatch.records.text import excerpt, printable
+from driftwatch.reports.search import CaseFilter, Result
 from driftwatch.store.session import Session
 from driftwatch.watching.watcher import Watcher
+from driftwatch.web import way_back
 from driftwatch.web.probes import DAEMON
 from driftwatch.web.render import render
 
@@ -22,6 +24,8 @@ T = TypeVar("T")
 PREFIX = web.AppKey("prefix", str)  # the path of `public_url`, for a proxy that passes it on
 SESSION_COOKIE, NAME_COOKIE = "driftwatch_session", "driftwatch_name"
 LONGEST_NAME = 80
+
+_LONGEST_SEARCH = 200
 
 
 class RefusedError(Exception):
@@ -48,6 +52,10 @@ def own_path(request: web.Request) -> str:
 
 def root_of(request: web.Request) -> str:
     """Links are relative, so they hold under any host name and behind any proxy."""
+    prefix = prefix_of(request.app[DAEMON])
+    if prefix and request.rel_url.raw_path == "/":
+        # A proxy that strips the prefix hides whether the browser's address ends in a slash.
+        return f"{prefix}/"
     return "../" * own_path(request).count("/") or "./"
 
 
@@ -73,10 +81,24 @@ def answer(fields: Mapping[str, Any], status: int = 200) -> web.Response:
     return web.json_response({"schema_version": SCHEMA_VERSION, **fields}, status=status)
 
 
-def refusal(request: web.Request, status: int, message: str) -> web.Response:
+async def refusal(request: web.Request, status: int, message: str) -> web.Response:
     if own_path(request).startswith("api/"):
         return answer({"error": message}, status)
-    return plain_page(request, "problem", status, message=message, code=status)
+    root = root_of(request)
+    if request.method == "POST":
+        back = root + await form_page(request)
+    else:
+        back = way_back.referring_page(request) or root + way_back.page_above(own_path(request))
+    return plain_page(request, "problem", status, message=message, code=status, back=back)
+
+
+async def form_page(request: web.Request) -> str:
+    """The page to go back to, when a form that was sent from it is not saved."""
+    try:
+        form = await form_of(request)
+    except (RefusedError, web.HTTPRequestEntityTooLarge):
+        form = {}
+    return way_back.page_of_form(own_path(request), request.query, form)
 
 
 def person_of(request: web.Request) -> str:
@@ -131,9 +153,20 @@ def number_of(request: web.Request, name: str, default: int, most: int = 10**6) 
     return int(text)
 
 
+def filter_of(request: web.Request) -> CaseFilter:
+    query = request.query
+    if len(text := query.get("q", "").strip()) > _LONGEST_SEARCH:
+        raise RefusedError(400, f"a search may be up to {_LONGEST_SEARCH} characters long")
+    results = {each.value: each for each in Result}
+    result = required(query, "result", results) if query.get("result") else None
+    return CaseFilter(text, query.get("category", ""), result)
+
+
 def _common(request: web.Request) -> dict[str, Any]:
     return {
         "root": root_of(request),
+        "at_overview": not own_path(request),
+        "unsaved": request.query.get("unsaved") if request.method == "GET" else None,
         "now": request.app[DAEMON].clock(),
         "logged_in": SESSION_COOKIE in request.cookies,
         "person": person_of(request),

@@ -10,7 +10,7 @@ from aiohttp.typedefs import Handler
 from driftwatch.config.settings import parse_listen
 from driftwatch.daemon.daemon import Daemon
 from driftwatch.records.faults import StoreError, UserError
-from driftwatch.web import access, actions, api, calibration, pages, probes
+from driftwatch.web import access, actions, api, calibration, grading, pages, probes
 from driftwatch.web.render import content_policy
 from driftwatch.web.responses import PREFIX, RefusedError, prefix_of, refusal
 
@@ -29,7 +29,8 @@ def application(daemon: Daemon) -> web.Application:
     app[probes.DAEMON] = daemon
     app[access.ON_LOOPBACK] = access.is_loopback(parse_listen(daemon.project.settings.listen)[0])
     app[PREFIX] = prefix_of(daemon)
-    app[calibration.GRADING] = set()
+    app[grading.GRADINGS] = {}
+    app.on_shutdown.append(grading.stop_gradings)
     app.add_routes(probes.routes)
     for prefix in dict.fromkeys(("", app[PREFIX])):
         for module in (access, pages, actions, calibration, api):
@@ -48,14 +49,14 @@ async def _answering(request: web.Request, handler: Handler) -> web.StreamRespon
     try:
         response = await handler(request)
     except RefusedError as error:
-        response = refusal(request, error.status, str(error))
+        response = await refusal(request, error.status, str(error))
     except UserError as error:
-        response = refusal(request, 409, str(error))
+        response = await refusal(request, 409, str(error))
     except StoreError as error:
         log.error("request_failed", problem=str(error))
-        response = refusal(request, 503, "the store is failing; the log says why")
+        response = await refusal(request, 503, "the store is failing; the log says why")
     except web.HTTPClientError as error:
-        response = refusal(request, error.status, error.reason.lower())
+        response = await refusal(request, error.status, error.reason.lower())
         response.headers.update({"Allow": error.headers["Allow"]} if error.status == 405 else {})
     response.headers.update(_HEADERS)
     response.headers["Content-Security-Policy"] = f"{content_policy()}; frame-ancestors 'none'"

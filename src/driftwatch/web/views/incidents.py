@@ -7,9 +7,10 @@ from driftwatch.commands import incidents
 from driftwatch.config.watch import Watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Incident
+from driftwatch.reports.incidents import waiting_for
 from driftwatch.reports.status import status_of
 from driftwatch.store.session import Session
-from driftwatch.web.views.runs import cases_as_run
+from driftwatch.web.views.ranking import cases_as_run
 from driftwatch.web.views.trend import trend
 
 _MOST_LISTED = 200
@@ -33,6 +34,7 @@ def incident(
     return {
         "incident": found,
         "status": status,
+        "waiting": waiting_for(session, found, now),
         "tier": tier,
         "latest": session.runs.latest(found.watch, tier),
         "chart": trend(session, status, tier, since, until, [found]),

@@ -1,30 +1,45 @@
 """A run, and one of its cases. Of a holdout run there are only rates."""
 
+from collections import Counter
+from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from driftwatch.calibration import judge_errors
 from driftwatch.calibration.state import CALIBRATION
 from driftwatch.config.watch import Watch
+from driftwatch.measuring.paid_calls import first_reason
 from driftwatch.records.attempts import Outcome
-from driftwatch.records.cases import Case, Tier
-from driftwatch.records.counts import Counts, by_category, total
+from driftwatch.records.cases import Tier
+from driftwatch.records.counts import by_category, total
 from driftwatch.records.faults import UserError
 from driftwatch.records.runs import Purpose, Run
 from driftwatch.reports.diff import compare
+from driftwatch.reports.incidents import waiting_for
 from driftwatch.reports.results import CaseResult
+from driftwatch.reports.search import CaseFilter
 from driftwatch.store.session import Session
 from driftwatch.web.views.paging import paged
-from driftwatch.web.views.ranking import ranking_of
+from driftwatch.web.views.ranking import cases_as_run, filtered, ranking_of
 
 _CASES_ON_A_PAGE = 25
 _MOST_INCIDENTS = 5  # each can list a thousand cases
+_ERRORS_READ, _ERRORS_SHOWN = 500, 5
+_EVERY_CASE = CaseFilter()
 
 
 def run(
-    session: Session, found: Run, watch: Watch | None, page: int, size: int = _CASES_ON_A_PAGE
+    session: Session,
+    found: Run,
+    watch: Watch | None,
+    now: datetime,
+    page: int = 1,
+    wanted: CaseFilter = _EVERY_CASE,
+    size: int = _CASES_ON_A_PAGE,
 ) -> dict[str, Any]:
     ranking = ranking_of(session, found, watch)
-    listed, baseline = paged(ranking.case_ids, page, size), ranking.baseline
+    matching = filtered(session, found, watch, ranking.case_ids, wanted)
+    listed, baseline = paged(matching, page, size), ranking.baseline
     outcomes: dict[str, list[tuple[Outcome, bool]]] = {case_id: [] for case_id in listed.items}
     reasons: dict[str, tuple[str, ...]] = {}
     for each in session.attempts.of_run(found.id, listed.items):
@@ -53,6 +68,16 @@ def run(
         "lines": lines,
         "troubled": sum(bool(case.failed or case.errors) for case in ranking.counts.values()),
         "listed": listed,
+        "case_count": len(ranking.case_ids),
+        "wanted": wanted,
+        "progress": None if found.verdict else session.runs.progress(found.id),
+        "errors": _commonest_errors(session, found),
+        "confirmations": [
+            each
+            for each in session.confirmations.pending(found.watch)
+            if each.run_id == found.id and each.suspicion
+        ],
+        "waiting": {each.id: waiting_for(session, each, now) for each in during},
         "category_baselines": {n: total(c) for n, c in by_category(baseline).items()},
         "reasons": reasons,
         "incidents": during,
@@ -84,13 +109,12 @@ def case(session: Session, found: Run, watch: Watch | None, case_id: str) -> dic
     }
 
 
-def cases_as_run(watch: Watch | None, counts: Counts) -> dict[str, Case]:
-    """The store keeps no inputs, so they come from the case files, where those are unchanged."""
-    return {
-        case_id: key.case
-        for case_id, key in (watch.keys if watch else {}).items()
-        if case_id in counts and counts[case_id].digest == key.digest
-    }
+def _commonest_errors(session: Session, found: Run) -> list[tuple[str, int]]:
+    """Each with how often it occurs among the first errors, also while the run is under way."""
+    if found.tier is Tier.HOLDOUT or (found.verdict and not found.score.errors):
+        return []
+    erred = islice(session.attempts.of_run(found.id, outcome=Outcome.ERROR), _ERRORS_READ)
+    return Counter(map(first_reason, erred)).most_common(_ERRORS_SHOWN)
 
 
 def _earlier(session: Session, found: Run) -> Run | None:

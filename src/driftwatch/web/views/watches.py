@@ -7,10 +7,12 @@ from typing import Any
 from driftwatch.config.watch import Watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.runs import Purpose
+from driftwatch.reports.search import CaseFilter
 from driftwatch.reports.status import State, WatchStatus, status_of
 from driftwatch.store.session import Session
 from driftwatch.web.views.grid import rows_of
 from driftwatch.web.views.paging import paged
+from driftwatch.web.views.ranking import filtered
 from driftwatch.web.views.signals import signal_charts
 from driftwatch.web.views.trend import trend
 
@@ -25,7 +27,13 @@ def overview(session: Session, names: Iterable[str], now: datetime) -> dict[str,
 
 
 def watch(
-    session: Session, own: Watch, tier: Tier | None, days: int, page: int, now: datetime
+    session: Session,
+    own: Watch,
+    tier: Tier | None,
+    days: int,
+    page: int,
+    now: datetime,
+    wanted: CaseFilter,
 ) -> dict[str, Any]:
     status, since = status_of(session, own.name, now), now - timedelta(days=days)
     tier = tier or _most_telling(session, status)
@@ -33,6 +41,10 @@ def watch(
     history = (
         [] if tier is Tier.HOLDOUT else session.runs.history(own.name, tier, _GRID_RUNS, keep="all")
     )
+    rows = {row.case_id: row for row in rows_of(history, own.baselined, own.bars.critical)}
+    latest = next((each for each in reversed(history) if each.cases), None)
+    run = session.runs.get(latest.run_id) if latest else None
+    matching = filtered(session, run, own, list(rows), wanted) if run else []
     return {
         "status": status,
         "tier": tier,
@@ -42,7 +54,10 @@ def watch(
         "signals": signal_charts(session, status, tier, since, now, incidents),
         "incidents": incidents,
         "history": history,
-        "grid": paged(rows_of(history, own.baselined, own.bars.critical), page, _GRID_ROWS),
+        "grid": paged([rows[case_id] for case_id in matching], page, _GRID_ROWS),
+        "case_count": len(rows),
+        "categories": list(run.by_category) if run else [],
+        "wanted": wanted,
         "runs": session.runs.recent(own.name, tier=tier, purpose=Purpose.WATCH, limit=_MOST_RUNS),
     }
 

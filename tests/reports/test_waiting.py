@@ -1,0 +1,64 @@
+"""What an incident waits for, and why a watch with none is not called at baseline."""
+
+from dataclasses import replace
+
+from driftwatch.commands import incidents
+from driftwatch.monitors.registry import BY_INCIDENT_KIND
+from driftwatch.records.cases import Tier
+from driftwatch.records.incidents import Confirmation
+from driftwatch.reports.incidents import ending_of
+from tests.support.projects import numbered_cases
+from tests.support.timeline import timeline
+from tests.web.site import fall
+
+
+async def test_a_lucky_run_looks_repaired_until_fresh_attempts_say_otherwise(tmp_path):
+    async with timeline(tmp_path, numbered_cases(6)) as line:
+        await fall(line)
+        assert str(line.status().waiting[1]).startswith(
+            "waiting for a repair: the next run is full at 2026-03-05"
+        )
+        broken, line.broken = line.broken, set()
+        await line.watcher.transact(lambda tx: incidents.recheck(tx, 1))
+        await line.work()
+        assert line.status().waiting[1].headline.startswith("looks repaired, confirming at")
+        assert line.status().latest.verdict == "pass"
+        line.broken = broken
+        await line.advance(minutes=2)
+        assert "fresh attempts did not end the incident" in line.status().waiting[1].detail
+        assert line.status().latest.verdict == "fail"
+        await line.advance(days=1)
+        assert "looked repaired" not in str(line.status().waiting[1])
+
+        await line.approve()
+        assert ending_of(line.incidents()[0]) == "accepted"
+
+
+def test_a_monitors_confirmations_are_found_by_its_kind_of_incident():
+    assert all(monitor.name == kind for kind, monitor in BY_INCIDENT_KIND.items())
+
+
+async def test_cases_closed_unrepaired_are_named_until_a_new_baseline(tmp_path):
+    async with timeline(tmp_path, numbered_cases(6)) as line:
+        await fall(line)
+        line.folder.write_cases(numbered_cases(3, start=3))
+        await line.load()
+        await line.advance(days=7)
+        digest = line.messages("digest")[-1]
+        assert digest.title.startswith("bot: an incident was closed unrepaired")
+        assert any("never seen to recover: q0, q1, q2" in fact.text for fact in digest.facts)
+        await line.approve()
+        assert line.status().state == "at_baseline"
+
+
+async def test_an_inconclusive_suspicion_stands_until_a_run_reaches_the_baseline(tmp_path):
+    async with timeline(tmp_path, numbered_cases(6)) as line:
+        await line.approve()
+        run = line.status().latest
+        with line.store.write() as session:
+            settled = Confirmation(0, "bot", "drift", line.now, Tier.FULL, run.id)
+            session.confirmations.add(replace(settled, outcome="inconclusive"))
+        assert line.status().state == "suspected_fall"
+        assert "not yet enough to page" in line.status().remarks[0]
+        await line.advance(days=1)
+        assert (line.status().state, line.status().remarks) == ("at_baseline", [])
