@@ -278,6 +278,14 @@ def build() -> model.Dashboard:
         )
         .annotation(
             annotation(
+                "Changed replies",
+                "orange",
+                "The {{role}}'s replies have changed",
+                f"{value('replies_changed', by='role')} == 1",
+            )
+        )
+        .annotation(
+            annotation(
                 "Incidents", "red", "{{kind}} incident", f"{value('incident_open', by='kind')} == 1"
             )
         )

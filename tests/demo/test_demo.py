@@ -51,6 +51,8 @@ def test_the_demo_tells_its_whole_story_and_leaves_a_real_daemons_settings_alone
         "Baseline: ",
         "http://127.0.0.1:",
         "no one was paged",
+        "🔹 support-bot: the target's replies changed",
+        "Thanks for asking!",
         "served model changed",
         "🔴 support-bot: pass rate fell",
         "90-day return policy",
@@ -59,7 +61,8 @@ def test_the_demo_tells_its_whole_story_and_leaves_a_real_daemons_settings_alone
         "driftwatch init",
     )
     assert re.search(".*".join(map(re.escape, story)), printed(), re.S), printed()
-    assert re.search("🔹 support-bot: .*recalibrat", printed())
+    assert "Recalibration: due" in printed()
+    assert printed().count("replies changed\n") == 1
     assert printed().count("🔴") == 2
     assert left_behind(tmp_path) == set()
 

@@ -20,6 +20,8 @@ class Equipped:
 
 def answer(prompt):
     """Right on 9 of the 10 tuned cases, and on 3 of the 4 sealed ones."""
+    if not prompt.startswith("q"):  # a probe
+        return "This is what the first model has to say about that, at some length."
     return "wrong" if prompt in ("q9", "q103") else "right"
 
 
@@ -40,7 +42,7 @@ def label(project):
 
 
 @contextmanager
-def equipped(root, every=SELDOM):
+def equipped(root, every=SELDOM, **watch):
     with (
         ChatServer(answer, "model-0314") as target,
         ChatServer(verdict, "judge-0101") as judge,
@@ -59,6 +61,7 @@ def equipped(root, every=SELDOM):
             signals={"completion_tokens": None},
             drift={"confirm_after": 0},
             schedule=dict.fromkeys(("smoke", "full", "holdout"), every) | {"digest": None},
+            **watch,
         )
         project.watch["target"]["price"] = PRICE
         project.config["slack"] = {"webhook_url": slack.webhook_url}

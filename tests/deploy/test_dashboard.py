@@ -117,8 +117,8 @@ def has_data(monitor, start, query):
 @pytest.mark.slow
 def test_every_query_has_data_when_a_swapped_model_drifts(tmp_path):
     with (
-        equipped(tmp_path, "@every 2s") as watch,
-        watch.project.serving(),
+        equipped(tmp_path, "@every 2s", replies={"probes": 3}) as watch,
+        watch.project.serving() as daemon,
         # Two names for one daemon stand for two replicas.
         prometheus(
             at := watch.project.config["listen"], at.replace("127.0.0.1", "localhost")
@@ -126,6 +126,7 @@ def test_every_query_has_data_when_a_swapped_model_drifts(tmp_path):
     ):
         start = time.time()
         wait_for(lambda: monitor.now("count(count_over_time(driftwatch_model_info[1h]) > 2) == 4"))
+        wait_for(lambda: '"can_see": true' in daemon.get("/api/status"))
         assert not any(has_data(monitor, start, mark) for mark in MARKS.values())
 
         watch.target.model = "model-0613"

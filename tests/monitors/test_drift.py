@@ -51,7 +51,7 @@ async def test_the_page_tells_what_fell_since_when_and_what_moved(tmp_path):
         assert (page.sample.before, page.sample.after) == ("right", "wrong")
         assert page.command == "driftwatch incidents show 1"
         assert page.link == "https://watch.example.com/incidents/1"
-        assert line.notices() == ["model_changed", "recalibration_due"]
+        assert line.notices() == ["model_changed"]
 
 
 async def test_a_fall_that_is_gone_by_the_fresh_attempts_pages_no_one(tmp_path):

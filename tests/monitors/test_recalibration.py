@@ -79,7 +79,7 @@ async def test_weekly_recheck_catches_a_judge_turned_lenient(line):
 async def test_new_judge_that_still_agrees_clears_the_flag_by_itself(line):
     line.judge.model = "judge-2"
     await line.advance(days=1)
-    assert line.notices() == ["model_changed", "recalibration_due", "judge_rechecked"]
+    assert line.notices() == ["model_changed", "judge_rechecked"]
     assert not due(line)
 
 
@@ -96,7 +96,8 @@ async def test_new_target_wants_labels_on_its_own_replies(line):
     await line.approve(5)
     await line.advance(days=5)
     assert due(line) == {"target_model"}  # neither a baseline nor a recheck clears it
-    assert notice(line, "recalibration_due").command == "driftwatch calibrate sample"
+    assert notice(line, "model_changed").command == "driftwatch calibrate sample"
+    assert "recalibration_due" not in line.notices()
     fresh = judges.some_labels(line.now, models=("stand-in-2",))
     judges.write_labels(line.folder.root, LABELS.joined(fresh))
     calls = len(line.judge.requests)

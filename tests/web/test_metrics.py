@@ -24,6 +24,7 @@ PUBLISHED = {
         "holdout_gap_ratio holdout_gap_reference_ratio unbaselined_cases": "",
         "judge_recalibration_due reload_failed": "",
         "incident_open": "kind",
+        "replies_changed": "role",
         "signal signal_baseline": "tier signal",
         "signal_pages": "signal",
         "judge_agreement_ratio judge_kappa": "criterion",

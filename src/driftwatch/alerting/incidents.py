@@ -183,6 +183,7 @@ def _send(
             cases=tuple(map(str, finding.cases[:CASES_IN_A_MESSAGE])),
             more_cases=max(len(finding.cases) - CASES_IN_A_MESSAGE, 0),
             sample=next(iter(finding.samples), None),
+            more_samples=() if finding.cases else finding.samples[1:3],
             command=None if drill else tx.messaging.project.command(command, tx.watch),
         )
     tx.send(message, incident.id)

@@ -90,8 +90,8 @@ class CalibrationState:
 
     @property
     def in_words(self) -> str | None:
-        """None for a watch with no judge and no flag."""
-        parts = [self.caveat]
+        """None for a watch with no judge."""
+        parts = [self.caveat if self.setup else None]
         if (found := self.measured) and found.agreement:
             trust = "trusted" if found.trusted else "not trusted"
             parts.append(f"{trust} as of {moment(found.at)}, agreement {found.in_words}")

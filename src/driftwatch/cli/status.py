@@ -59,6 +59,7 @@ def _describe(status: "WatchStatus") -> None:
         rows.append(("target", identity(status.latest.target)))
     if status.judge:
         rows.append(("judge", identity(status.judge)))
+    rows += [(f"{each.role}'s replies", each.in_words) for each in status.replies]
     if status.calibration and (words := status.calibration.in_words):
         rows.append(("calibration", words))
     if status.profile and (approval := status.profile.approval):

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from driftwatch.alerting import incidents
 from driftwatch.alerting.transaction import WatchTransaction
-from driftwatch.monitors import gap
+from driftwatch.monitors import gap, reply_changes
 from driftwatch.monitors.registry import BY_INCIDENT_KIND
 from driftwatch.records.cases import Tier
 from driftwatch.records.faults import UserError
@@ -61,10 +61,13 @@ def request_run(tx: WatchTransaction, tier: Tier) -> Run:
 
 def accept(tx: WatchTransaction, incident_id: int, by: str, reason: str) -> None:
     incident, wider = _still_open(tx, incident_id), incidents.find(tx, gap.GAP_INCIDENT)
+    if incident.kind == reply_changes.REPLIES.name:
+        reply_changes.accept(tx, incident.subject, by, reason)
+        return
     if wider is None or wider.id != incident.id:
         raise UserError(
-            f"incident {incident.id} is of kind {incident.kind}; only a gap is accepted. "
-            "A fall is accepted by approving a new baseline."
+            f"incident {incident.id} is of kind {incident.kind}; only a gap is accepted, "
+            "or changed replies. A fall is accepted by approving a new baseline."
         )
     gap.accept(tx, wider, by, reason)
 

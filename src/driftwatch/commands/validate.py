@@ -10,11 +10,14 @@ from driftwatch.decide.gap import FEWEST_HOLDOUT_CASES
 from driftwatch.grading.answer_key import statements
 from driftwatch.grading.judge import Judge, same_family, subject_of
 from driftwatch.grading.rubric import Criterion
+from driftwatch.monitors.reply_sources import probes
 from driftwatch.records.calls import CallError, Identity, Reply
 from driftwatch.records.cases import Case, Tier
 from driftwatch.records.faults import UserError
 from driftwatch.records.text import plural, some
 from driftwatch.targets.warnings import target_warnings, whole_body_warning
+
+_FEWEST_TOKENS = 10  # in a mean reply
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +46,7 @@ def warnings(watch: Watch) -> Iterator[str]:
             yield f"with no judge, {fields} are matched as text: {some(stated)}"
     elif same_family(watch.target.requested or "", watch.judge.target.requested or ""):
         yield "judge and target are of one model family, which tends to favour its own replies"
+    yield from _of_replies(watch)
     if (sealed := watch.settings.holdout) and watch.has_cases(Tier.HOLDOUT):
         if not has_key(sealed, watch.project.root):
             yield "the holdout's private key is not here, so its cases were not checked"
@@ -70,6 +74,19 @@ def _web_warnings(project: Project) -> Iterator[str]:
         project.web_token()
     except UserError as error:
         yield f"pages and the API would be off: {error.faults[0].message}"
+
+
+def _of_replies(watch: Watch) -> Iterator[str]:
+    settings, baseline = watch.settings.replies, watch.baseline
+    if len(probes(watch)) < settings.probes:
+        yield "the target cannot be sent plain text, so `replies.probes` does nothing"
+    tokens = baseline and baseline.attempts and baseline.usage.output_tokens
+    short = baseline and tokens and tokens / baseline.attempts < _FEWEST_TOKENS
+    if settings.enabled and short and not settings.probes:
+        yield (
+            "the baseline's replies are too short to show a change of model, unless they come "
+            "with log probabilities; see `replies.probes`"
+        )
 
 
 async def live_calls(watch: Watch) -> list[Call]:

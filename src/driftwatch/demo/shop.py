@@ -60,6 +60,13 @@ class Topic:
     swapped: str | None = None
     right_in_ten: int = 10
 
+    @property
+    def reworded(self) -> str:
+        """As right as `right`, in another model's voice."""
+        return (
+            f"Thanks for asking! Our policy is this: {self.policy} Can I help with anything else?"
+        )
+
     def case(self, question: str) -> Case:
         return Case(self.name, self.category, input=question, reference=self.policy)
 

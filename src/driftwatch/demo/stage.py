@@ -13,6 +13,7 @@ from driftwatch.records.cases import Tier
 from driftwatch.records.messages import Message, MessageKind
 from driftwatch.records.runs import Purpose, Run, RunState
 from driftwatch.records.text import percent
+from driftwatch.state.replies import changes
 from driftwatch.store.database import Store
 from driftwatch.store.session import Session
 
@@ -39,6 +40,7 @@ class Stage:
         self.say = say
         self.runs: list[Run] = []  # those shown, oldest first
         self.messages: list[Message] = []  # those that reached the webhook, and were shown
+        self.replies_changed = False
         self._store = store
         self._stand_ins = stand_ins
         self._width = min(shutil.get_terminal_size().columns, _WIDEST)
@@ -75,6 +77,7 @@ class Stage:
     async def _show_news(self) -> None:
         delivered = list(self._stand_ins.slack)
         runs, messages = await self._store.reading(_news)
+        self.replies_changed = bool(await self._store.reading(lambda s: changes(s, WATCH)))
         shown = {run.id for run in self.runs}
         for run in reversed(runs):
             if run.state is RunState.FINISHED and run.id not in shown:

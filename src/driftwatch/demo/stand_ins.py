@@ -18,6 +18,7 @@ _PART = re.compile(r"^<<<BEGIN (\w+) (\w+)>>>\n(.*?)\n<<<END \1 \2>>>$", re.S | 
 class StandIns:
     def __init__(self) -> None:
         self.serving = USUAL
+        self.reworded = False  # whether another model answers under the same name
         self.slack: list[str] = []  # each message received, as Slack would show it
         self._topics = {q: topic for topic in topics() for q in (topic.tuned, topic.sealed) if q}
         self._luck = {q: _luck(q, topic.right_in_ten) for q, topic in self._topics.items()}
@@ -48,13 +49,14 @@ class StandIns:
     def _reply(self, topic: Topic, question: str) -> str:
         if self.serving == SWAPPED and topic.swapped:
             return topic.swapped
-        return topic.right if next(self._luck[question]) else VAGUE
+        right = topic.reworded if self.reworded else topic.right
+        return right if next(self._luck[question]) else VAGUE
 
     async def _judge(self, request: web.Request) -> web.Response:
         asked = (await request.json())["messages"][-1]["content"]
         parts = {name: text for name, _, text in _PART.findall(asked)}
         output, policy = parts.get("output"), parts.get("reference")
-        if any((topic.right, topic.policy) == (output, policy) for topic in topics()):
+        if any(t.policy == policy and output in (t.right, t.reworded) for t in topics()):
             answer = {"reason": "It keeps to the policy.", "verdict": "pass"}
         else:
             fault = "does not give" if output == VAGUE else "contradicts"

@@ -100,6 +100,7 @@ class _Story:
 
     async def play(self) -> None:
         await self._noise()
+        await self._silent_swap()
         await self._swap()
         await self._rollback()
         await self._overfit()
@@ -118,9 +119,27 @@ class _Story:
             "That is chance, so no one was paged."
         )
 
+    async def _silent_swap(self) -> None:
+        stage = self.stage
+        stage.heading("3. A swap that no check notices")
+        stage.tell(
+            "Another model now answers under the same served name, and is right as often. "
+            "driftwatch sees it in the wording of the replies, and confirms it on fresh ones."
+        )
+        self.stand_ins.reworded = True
+        await stage.until(
+            "the notice of changed replies",
+            lambda: any(m.code == "replies_changed" for m in stage.messages),
+        )
+        await stage.more_runs(_READING_RUNS)
+        stage.tell("A notice wakes no one. The old model returns, which clears it.")
+        self.stand_ins.reworded = False
+        await stage.until("the return of the old replies", lambda: not stage.replies_changed)
+        self._expect_pages()
+
     async def _swap(self) -> None:
         stage = self.stage
-        stage.heading("3. The provider swaps the model")
+        stage.heading("4. The provider swaps in a worse model")
         stage.tell(
             f"It is still called {MODEL}, and every request still succeeds. driftwatch will "
             "see a fall, confirm it on fresh attempts, and only then page."
@@ -128,20 +147,20 @@ class _Story:
         self.stand_ins.serving = SWAPPED
         await stage.until("the page for the fall", lambda: stage.pages)
         await stage.until(
-            "the recalibration flag",
-            lambda: any(m.code == "recalibration_due" for m in stage.messages),
+            "the notice of the new model",
+            lambda: any(m.code == "model_changed" for m in stage.messages),
         )
         await stage.more_runs(_READING_RUNS)
         self._expect_pages("drift")
         stage.tell(
-            "One problem, one page: the later bad runs belong to the same incident. The two "
-            "notices wake no one. Recalibration is due because the judge was never checked on "
+            "One problem, one page: the later bad runs belong to the same incident. The "
+            "notice wakes no one. Recalibration is due because the judge was never checked on "
             "this model's replies."
         )
 
     async def _rollback(self) -> None:
         stage = self.stage
-        stage.heading("4. The old model is put back")
+        stage.heading("5. The old model is put back")
         stage.tell("One good run could be luck, so the recovery is confirmed as well.")
         self.stand_ins.serving = USUAL
         await stage.until(
@@ -152,7 +171,7 @@ class _Story:
 
     async def _overfit(self) -> None:
         stage, daemon = self.stage, self.daemon
-        stage.heading("5. The prompt is tuned to the tests")
+        stage.heading("6. The prompt is tuned to the tests")
         kept = [topic for topic in topics() if topic.tuned]
         stage.tell(
             f"To save tokens, someone cuts the {len(topics()) - len(kept)} policies that no "
@@ -175,7 +194,7 @@ class _Story:
 
 def _conclude(stage: Stage, shop: Shop, url: str | None) -> None:
     stage.heading("What next")
-    stage.tell(f"{len(stage.runs)} runs, 2 real problems, {len(stage.pages)} pages.")
+    stage.tell(f"{len(stage.runs)} runs, 1 silent swap, 2 real problems, {len(stage.pages)} pages.")
     stage.say()
     stage.say("   driftwatch init my-watch                 watch your own model")
     stage.say("   driftwatch init my-rag --template rag    or start from a worked example")

@@ -24,7 +24,9 @@ class DigestMonitor(Monitor):
         sent_at = tx.session.memory.get(watch.name, _SENT_AT)
         if schedule and sent_at and schedule.next_after(sent_at) <= tx.now:
             status = status_of(tx.session, watch.name, tx.now)
-            due = "; recalibration is due" if status.calibration and status.calibration.due else ""
+            flag = status.calibration
+            due = "; recalibration is due" if watch.judge and flag and flag.due else ""
+            due += "; replies have changed" if any(r.change for r in status.replies) else ""
             facts = _facts(tx, status, sent_at)
             send_notice(tx, "digest", status.state.words + due, facts, command="status")
         elif sent_at and sent_at <= tx.now:
@@ -59,6 +61,7 @@ def _facts(tx: WatchTransaction, status: WatchStatus, since: datetime) -> list[F
         facts.append(Fact("Served by", status.latest.target.name))
     if status.calibration and (words := status.calibration.in_words):
         facts.append(Fact("Calibration", words))
+    facts += [Fact(f"The {r.role}'s replies", r.in_words) for r in status.replies if r.change]
     if refused := [each.destination for each in status.backlog if each.parked]:
         facts.append(Fact("Messages refused by", some(refused)))
     if status.reload_problem:

@@ -1,10 +1,12 @@
 """Changes that are worth a notice and no page."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 
 from driftwatch.alerting.notices import RECORD, send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
+from driftwatch.calibration.state import CALIBRATION, TARGET_MODEL
 from driftwatch.config.watch import Watch
 from driftwatch.decide import changes
 from driftwatch.decide.bars import missed_bars
@@ -20,6 +22,7 @@ from driftwatch.records.incidents import Confirmation
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Reason, Run
 from driftwatch.records.text import percent, plural
+from driftwatch.state.replies import NEW_NAME_AT
 from driftwatch.store.memory import Key
 
 
@@ -42,7 +45,7 @@ class NoticeMonitor(Monitor):
         _price_unknown(tx, watch, run)
         _models_changed(tx, watch, run)
         # An incident says more, so these wait while one is open or may be about to.
-        checking = any(each.tier is run.tier for each in tx.session.confirmations.pending(tx.watch))
+        checking = tx.is_in_doubt(run.tier)
         quiet = not (checking or open_falls(tx.session, tx.watch))
         if quiet and run.measured and run.tier is not Tier.HOLDOUT:
             _rates(tx, watch, run, result.counts, result.history)
@@ -62,21 +65,36 @@ class NoticeMonitor(Monitor):
         _coverage(tx, reload.watch)
 
 
-def _models_changed(tx: WatchTransaction, watch: Watch, run: Run) -> None:
+def roles_with_a_new_model(tx: WatchTransaction, watch: Watch, run: Run) -> list[str]:
+    """Those for which this run brings a `model_changed` notice."""
+    return [role for role, served, now in _served(tx, watch, run) if new_models(served.seen, now)]
+
+
+def _served(tx: WatchTransaction, watch: Watch, run: Run) -> Iterator[tuple[str, Served, Identity]]:
+    """Each role, with the models that served before the run and in it."""
     baseline = watch.baseline
     for role, approved, now in (
         ("target", baseline.target if baseline else None, run.target),
         ("judge", baseline.judge if baseline else None, run.judge),
     ):
-        if now is None or not now.served:
-            continue
-        served = tx.session.memory.get(watch.name, SERVED.of(role)) or _first(approved, now)
+        if now and now.served:
+            served = tx.session.memory.get(watch.name, SERVED.of(role))
+            yield role, served or _first(approved, now), now
+
+
+def _models_changed(tx: WatchTransaction, watch: Watch, run: Run) -> None:
+    for role, served, now in _served(tx, watch, run):
         new = new_models(served.seen, now)
         tx.session.memory.put(watch.name, SERVED.of(role), Served((*served.seen, *new), now.name))
         if new:
             facts = [Fact("Asked for", now.requested or "no name"), Fact("Seen in run", run.id)]
             title = f"the {role}'s served model changed: {served.last} → {', '.join(new)}"
-            send_notice(tx, "model_changed", title, facts, command="status")
+            flag, command = tx.session.memory.get(watch.name, CALIBRATION), "status"
+            if watch.judge and flag and flag.due:
+                facts.append(Fact("Recalibration", f"due: {'; '.join(flag.reasons)}"))
+                command = "calibrate sample" if TARGET_MODEL in flag.due else "calibrate report"
+            send_notice(tx, "model_changed", title, facts, command=command)
+            tx.session.memory.put(watch.name, NEW_NAME_AT.of(role), tx.now)
 
 
 def _first(approved: Identity | None, now: Identity) -> Served:

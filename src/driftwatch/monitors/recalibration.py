@@ -1,10 +1,11 @@
 """Raising the recalibration flag, and having the judge grade the stored labels again."""
 
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from driftwatch.alerting.notices import RECORD, forget_notice, send_notice, unannounced
+from driftwatch.alerting.notices import forget_notice, send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.calibration import flag, judge_errors, labelling, sampling, verdicts
 from driftwatch.calibration.report import report_of
@@ -22,6 +23,7 @@ from driftwatch.calibration.verdicts import DAEMON, REPORT, UNFINISHED, Verdicts
 from driftwatch.config.watch import Watch
 from driftwatch.measuring.sampler import LEASE
 from driftwatch.monitors.base import NO_VERDICT, Conclusion, Monitor, Reload, RunResult, outcome
+from driftwatch.monitors.notices import roles_with_a_new_model
 from driftwatch.records.faults import UserError
 from driftwatch.records.incidents import Cause, Confirmation
 from driftwatch.records.messages import Fact
@@ -32,6 +34,7 @@ from driftwatch.suites.labels import Labels
 
 _FIRST_RETRY, _LAST_RETRY = timedelta(minutes=5), timedelta(days=1)
 _FAILURES_TO_TELL = 3
+_MODEL_CODES = {"target": TARGET_MODEL, "judge": JUDGE_MODEL}
 
 
 class RecalibrationMonitor(Monitor):
@@ -61,7 +64,8 @@ class RecalibrationMonitor(Monitor):
         if before := tx.session.memory.get(watch.name, CALIBRATION):
             after = flag.target_served(before, run.target, run.tier, tx.now)
             after = flag.judge_served(after, run.judge, tx.now)
-            _move(tx, watch, before, _counted(tx, watch, after))
+            told = [_MODEL_CODES[role] for role in roles_with_a_new_model(tx, watch, run)]
+            _move(tx, watch, before, _counted(tx, watch, after), told)
 
     def on_tick(self, tx: WatchTransaction, watch: Watch, since: datetime) -> None:
         before = tx.session.memory.get(watch.name, CALIBRATION)
@@ -174,9 +178,16 @@ def _is_stale(state: CalibrationState) -> bool:
 
 
 def _move(
-    tx: WatchTransaction, watch: Watch, before: CalibrationState, after: CalibrationState
+    tx: WatchTransaction,
+    watch: Watch,
+    before: CalibrationState,
+    after: CalibrationState,
+    told: Container[str] = (),
 ) -> None:
-    """Keep the state, tell of new reasons, and call for a recheck where one is owed."""
+    """Keep the state, tell of new reasons, and call for a recheck where one is owed.
+
+    `told` holds the reasons that another notice gives.
+    """
     memory = tx.session.memory
     # The words of a disagreement hold figures, which move without being news.
     new = {
@@ -188,10 +199,10 @@ def _move(
         new[JUDGE_SETUP] = after.due[JUDGE_SETUP]
     for code in new.keys() & {TARGET_MODEL, JUDGE_MODEL}:
         # A provider that alternates between two models raises and lowers the flag many times.
-        if not unannounced(tx, "recalibration_due", [new[code]]):
+        if not unannounced(tx, "recalibration_due", [new[code]]) or code in told:
             del new[code]
-    if new:
-        _tell_of_flag(tx, watch, before, after, new)
+    if new and watch.judge:
+        _tell_of_flag(tx, before, after, new)
     owed = watch.judge and (_is_stale(after) or memory.get(watch.name, labelling.NEWS))
     waiting = after.retry_at and after.retry_at > tx.now
     if owed and not (waiting or tx.messaging.drill or tx.is_pending(RecalibrationMonitor.name)):
@@ -206,14 +217,11 @@ def _move(
 
 def _tell_of_flag(
     tx: WatchTransaction,
-    watch: Watch,
     before: CalibrationState,
     after: CalibrationState,
     new: dict[str, str],
 ) -> None:
-    if not watch.judge:
-        step, command = "review its replies, then approve a new baseline", RECORD
-    elif DISAGREES in new:
+    if DISAGREES in new:
         step, command = "mend the rubric, or choose another judge", "calibrate report"
     elif new.keys() & {TARGET_MODEL, AGE} or not (after.measured and after.measured.agreement):
         step, command = "label a fresh sample of replies", "calibrate sample"
@@ -221,10 +229,7 @@ def _tell_of_flag(
         step, command = "nothing yet: the stored labels are being graded again", "calibrate report"
     facts = [
         *(_agreement(before, after) if DISAGREES in new else []),
-        Fact(
-            "So",
-            f"{'judged rates' if watch.judge else 'its verdicts'} may be off while this stands",
-        ),
+        Fact("So", "judged rates may be off while this stands"),
         Fact("To do", step),
         Fact("To clear it", "; ".join(dict.fromkeys(map(after.needs, new)))),
     ]

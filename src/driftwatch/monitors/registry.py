@@ -8,17 +8,21 @@ from driftwatch.monitors.drift import DriftMonitor
 from driftwatch.monitors.gap import GapMonitor, GapReferenceMonitor
 from driftwatch.monitors.notices import NoticeMonitor
 from driftwatch.monitors.recalibration import RecalibrationMonitor
+from driftwatch.monitors.replies import JudgeRepliesMonitor, ProbesMonitor, RepliesMonitor
 from driftwatch.monitors.signals import SignalMonitor
 
 MONITORS: tuple[Monitor, ...] = (
+    RepliesMonitor(),  # these come first, so that a fall in the same run can name them as its cause
+    ProbesMonitor(),
+    JudgeRepliesMonitor(),
     DriftMonitor(),  # before `critical`, so that a broad fall with critical cases is one page
     CriticalMonitor(),
     GapReferenceMonitor(),
     GapMonitor(),
     SignalMonitor(),  # after `drift`, whose suspicions hold its notices back
     BlindMonitor(),  # after those whose confirmations it reports on
+    RecalibrationMonitor(),  # before `notices`, whose notice of a new model tells of the flag
     NoticeMonitor(),
-    RecalibrationMonitor(),
     DigestMonitor(),
 )
 

@@ -25,6 +25,7 @@ from driftwatch.reports.json import incident_json, run_json
 from driftwatch.reports.shortfalls import Shortfalls, shortfalls_of
 from driftwatch.state.gap import GAP, GapNow
 from driftwatch.state.profile import PROFILE, RELOAD_PROBLEM, Profile, TierProfile
+from driftwatch.state.replies import ReplyStatus, replies_json, statuses
 from driftwatch.state.sensitivity import SENSITIVITY
 from driftwatch.store.outbox import Backlog
 from driftwatch.store.session import Session
@@ -105,6 +106,7 @@ class WatchStatus:
     calibration: CalibrationState | None
     shortfalls: Shortfalls
     waiting: Mapping[int, Waiting]  # for each open incident, by its id
+    replies: tuple[ReplyStatus, ...]
 
     @property
     def remarks(self) -> list[str]:
@@ -190,6 +192,7 @@ def status_of(session: Session, watch: str, now: datetime) -> WatchStatus:
         calibration,
         shortfalls_of(session, watch, profile, last_runs, now) if profile else Shortfalls(),
         {each.id: step for each in incidents if (step := waiting_for(session, each, now))},
+        statuses(session, watch),
     )
 
 
@@ -223,5 +226,6 @@ def status_json(status: WatchStatus) -> dict[str, Any]:
         "silenced_by": status.silenced_by,
         "outbox": to_json(status.backlog),
         "calibration": status.calibration and calibration_json(status.calibration),
+        "replies": {each.role: replies_json(each) for each in status.replies},
         "reload_problem": status.reload_problem,
     }

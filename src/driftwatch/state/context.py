@@ -9,6 +9,8 @@ from driftwatch.records.cases import Tier
 from driftwatch.state.clock import Clock, utc_now
 from driftwatch.store.database import Store
 
+_FALSE_REPLY_NOTICES_PER_YEAR = 1
+
 
 @dataclass(frozen=True, slots=True)
 class Context:
@@ -35,6 +37,15 @@ def signal_policy(watch: Watch, tier: Tier, name: str) -> Policy:
         pages = watch.settings.drift.false_pages_per_year
         return Policy.for_signal(tolerance, pages, runs, tier, paging_signals(watch))
     return Policy.for_daemon(tolerance, FALSE_NOTICES_PER_YEAR / len(watch.signals), runs, tier)
+
+
+def replies_chance(watch: Watch, tier: Tier) -> float:
+    """Of a false report of changed replies, that one run may take."""
+    settings, runs = watch.settings, _runs_per_year(watch, tier)
+    if not settings.replies.page:
+        return Policy.for_daemon(0, _FALSE_REPLY_NOTICES_PER_YEAR, runs, tier).chance
+    pages = settings.drift.false_pages_per_year
+    return Policy.for_signal(0, pages, runs, tier, paging_signals(watch)).chance
 
 
 def paging_signals(watch: Watch) -> int:

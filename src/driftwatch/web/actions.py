@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from aiohttp import web
 
-from driftwatch.commands import incidents
+from driftwatch.commands import incidents, replies
 from driftwatch.records.cases import Tier
 from driftwatch.records.runs import Run
 from driftwatch.records.text import excerpt
@@ -54,10 +54,7 @@ async def recheck(request: web.Request) -> web.Response:
 
 @routes.post(f"/{INCIDENT}/accept")
 async def accept(request: web.Request) -> web.Response:
-    form = await form_of(request)
-    name, reason = name_in(form), excerpt(str(form.get("reason", "")), _LONGEST_REASON)
-    if not name or not reason:
-        raise RefusedError(400, "accepting a gap needs a name and a reason")
+    name, reason = _approval_in(await form_of(request))
     await _at_incident(request, incidents.accept, name, reason)
     return _back(request, name)
 
@@ -67,6 +64,15 @@ async def silence_watch(request: web.Request) -> web.Response:
     watcher, form = watcher_of(request), await form_of(request)
     name, length = name_in(form), _length_in(form)
     await watcher.transact(lambda tx: incidents.silence(tx, None, length, name or "on-call"))
+    request.app[DAEMON].wake()
+    return remembering(name, see(request, f"watches/{watcher.watch.name}"))
+
+
+@routes.post("/watches/{watch}/replies/accept")
+async def accept_replies(request: web.Request) -> web.Response:
+    form, watcher = await form_of(request), watcher_of(request)
+    (name, reason), role = _approval_in(form), str(form.get("role", "")) or None
+    await watcher.transact(lambda tx: replies.accept(tx, role, name, reason))
     request.app[DAEMON].wake()
     return remembering(name, see(request, f"watches/{watcher.watch.name}"))
 
@@ -87,6 +93,13 @@ async def request_run(request: web.Request, fields: Mapping[str, Any]) -> Run:
 
 def name_in(form: Mapping[str, Any]) -> str:
     return excerpt(str(form.get("name", "")), LONGEST_NAME)
+
+
+def _approval_in(form: Mapping[str, Any]) -> tuple[str, str]:
+    name, reason = name_in(form), excerpt(str(form.get("reason", "")), _LONGEST_REASON)
+    if not name or not reason:
+        raise RefusedError(400, "accepting needs a name and a reason")
+    return name, reason
 
 
 def remembering(name: str, response: web.Response) -> web.Response:

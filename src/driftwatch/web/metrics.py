@@ -45,6 +45,7 @@ GAUGES = {
     "judge_recalibration_due": "1 while recalibration is due.",
     "judge_agreement_ratio": "The judge's agreement with people's labels, at the last recheck.",
     "judge_kappa": "Cohen's kappa of the judge against people's labels, at the last recheck.",
+    "replies_changed": "1 while the replies of the role have changed, and that is not accepted.",
     "model_info": "The models of the latest run, and its rubric version.",
     "outbox_pending": "Messages that wait to be delivered.",
     "outbox_parked": "Messages that the destination refused for good.",
@@ -103,6 +104,8 @@ def _of_watch(status: WatchStatus, destinations: list[str]) -> Iterator[Reading]
     for name in status.profile.signals if status.profile else ():
         yield "signal_pages", {"signal": name}, 1
     yield "reload_failed", {}, status.reload_problem is not None
+    for each_role in status.replies:
+        yield "replies_changed", {"role": each_role.role}, each_role.change is not None
     if status.gap:
         yield "holdout_gap_ratio", {}, status.gap.gap
         yield "holdout_gap_reference_ratio", {}, status.gap.reference_gap

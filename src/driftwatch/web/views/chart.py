@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from driftwatch.records.incidents import Incident
+from driftwatch.records.incidents import Incident, IncidentEvent
 from driftwatch.records.runs import Verdict
 from driftwatch.records.text import moment, percent
 from driftwatch.store.runs import Point
@@ -60,6 +60,7 @@ def chart_of(
     baselines: Mapping[str | None, float | None],
     incidents: Sequence[Incident[object]],
     end: datetime,
+    events: Sequence[IncidentEvent] = (),
 ) -> Chart | None:
     """`baselines` gives the tier's approved rate under each digest that is to be drawn."""
     if not points:
@@ -95,6 +96,7 @@ def chart_of(
         for (x, rate), until in zip(approved, ends, strict=True)
         if rate is not None
     ]
+    marks = [(e.at, f"{e.text}, {moment(e.at)}") for e in events if start <= e.at <= end][-8:]
     stretches = []
     for each in incidents:
         x, until = x_of(each.finding.onset_at), x_of(each.resolved_at or end + (end - start))
@@ -109,7 +111,7 @@ def chart_of(
         _path(levels),
         [dot for piece in line for dot in piece if len(columns) <= 40 or len(piece) == 1],
         [each.x for each in columns if each.blind],
-        [Mark(x_of(at), label) for at, label in _model_changes(points)],
+        [Mark(x_of(at), label) for at, label in sorted([*_model_changes(points), *marks])],
         stretches,
         list(_targets(columns)),
         [Mark(y_of(rate / 100), f"{rate}%") for rate in range(floor, 101, step)],

@@ -7,6 +7,7 @@ from driftwatch.records.cases import Tier
 from driftwatch.records.counts import comparable, total
 from driftwatch.records.incidents import Incident
 from driftwatch.reports.status import WatchStatus
+from driftwatch.state import replies
 from driftwatch.state.baselines import stored_baseline
 from driftwatch.store.session import Session
 from driftwatch.web.views.chart import Chart, chart_of
@@ -35,4 +36,4 @@ def trend(
         approved = stored_baseline(session, status.name, digest)
         shared = comparable(approved, session.runs.counts(last_runs[digest]))
         rates[digest] = total(shared.values()).rate
-    return chart_of(points, rates, incidents, until)
+    return chart_of(points, rates, incidents, until, replies.history(session, status.name, since))

@@ -1,0 +1,52 @@
+"""Record a pool of replies from a chat-completions server, for bench/replies.py.
+
+python bench/record_replies.py http://127.0.0.1:8080/v1 TEMPERATURE PROMPTS REPLIES > pool.jsonl
+"""
+
+import json
+import sys
+import urllib.request
+
+PROMPTS = (
+    "Why is the sky blue?",
+    "How do I boil an egg?",
+    "My parcel is late. What can I do?",
+    "What is a database index?",
+    "How do bees make honey?",
+    "How can I sleep better?",
+    "What causes inflation?",
+    "How do I reset my password?",
+)
+TOKENS = 16
+
+
+def ask(url: str, prompt: str, temperature: float) -> dict[str, object]:
+    body = {
+        "messages": [{"role": "system", "content": "Help."}, {"role": "user", "content": prompt}],
+        "temperature": temperature,
+        "max_tokens": TOKENS,
+        "logprobs": True,
+        "top_logprobs": 5,
+    }
+    request = urllib.request.Request(
+        f"{url}/chat/completions", json.dumps(body).encode(), {"Content-Type": "application/json"}
+    )
+    with urllib.request.urlopen(request) as response:
+        choice = json.load(response)["choices"][0]
+    logprobs = [
+        {each["token"]: each["logprob"] for each in (*place["top_logprobs"], place)}
+        for place in choice["logprobs"]["content"][:5]
+    ]
+    return {"prompt": prompt, "text": choice["message"]["content"], "logprobs": logprobs}
+
+
+def main() -> None:
+    url, temperature = sys.argv[1], float(sys.argv[2])
+    prompts, rounds = map(int, sys.argv[3:5])
+    for prompt in PROMPTS[:prompts]:
+        for _ in range(rounds):
+            print(json.dumps(ask(url, prompt, temperature)), flush=True)
+
+
+if __name__ == "__main__":
+    main()
