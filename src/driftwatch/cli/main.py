@@ -20,6 +20,7 @@ from driftwatch.cli import (
     holdout,
     incidents,
     options,
+    replies,
     report,
     run,
     serve,
@@ -59,6 +60,7 @@ for command in (
 app.add_typer(baseline.app, name="baseline")
 app.add_typer(incidents.app, name="incidents")
 app.add_typer(incidents.outbox, name="outbox")
+app.add_typer(replies.app, name="replies")
 app.add_typer(cases.app, name="cases")
 app.add_typer(calibrate.app, name="calibrate")
 app.add_typer(holdout.app, name="holdout")
