@@ -13,7 +13,7 @@ from pathlib import Path
 import gguf
 import ml_dtypes  # noqa: F401  (it teaches NumPy bfloat16, the type of the published weights)
 import numpy as np
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
 
 FILES = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
@@ -65,12 +65,12 @@ def main():
     parser.add_argument("model", help="its name on Hugging Face")
     parser.add_argument("output", type=Path)
     asked = parser.parse_args()
-    folder = Path(snapshot_download(asked.model, allow_patterns=FILES))
-    config, tokenizer, chat = (json.loads((folder / name).read_bytes()) for name in FILES[:3])
+    *settings, weights = (Path(hf_hub_download(asked.model, name)) for name in FILES)
+    config, tokenizer, chat = (json.loads(path.read_bytes()) for path in settings)
     writer = gguf.GGUFWriter(asked.output, "llama")
     add_shape(writer, config)
     add_tokenizer(writer, config, tokenizer, chat["chat_template"])
-    add_weights(writer, config, load_file(folder / FILES[3]))
+    add_weights(writer, config, load_file(weights))
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

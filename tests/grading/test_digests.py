@@ -20,7 +20,7 @@ SOURCE = b"def ok(output):\n    return True\n"
 
 
 def test_digests_in_users_baselines_never_change(tmp_path):
-    """If this fails, mend the code: new values here would unbaseline every user's cases."""
+    """If this fails, fix the code: new values here would unbaseline every user's cases."""
     (tmp_path / "rules.py").write_bytes(SOURCE)
     ready = judge(criteria="faithfulness: , relevance: , correctness: ", setup={"prompt": "p"})
     own = judge(

@@ -103,6 +103,23 @@ class History:
             self.erring = set() if self.erring else self.some(broken or IDS[Tier.FULL], 3)
         self.steps.append(f"broken {sorted(self.line.broken)}, erring {sorted(self.erring)}")
 
+    async def repair_and_break_others(self):
+        """The only open fall, of one tier, is repaired by a change that breaks other cases."""
+        full_only = IDS[Tier.FULL] - IDS[Tier.SMOKE] - CRITICAL
+        await self.repair_everything()
+        fallen = self.some(full_only, 2)
+        for broken in (fallen, self.some(IDS[Tier.FULL] - fallen - CRITICAL, 3)):
+            self.line.broken = broken
+            self.steps.append(f"broken {sorted(broken)}")
+            await self.run(Tier.FULL)
+
+    async def repair_everything(self):
+        self.line.broken, self.erring = set(), set()
+        self.steps.append("all repaired")
+        for tier in (Tier.SMOKE, Tier.FULL) * 2:
+            await self.run(tier)
+        assert self.line.status().state == "at_baseline"
+
     async def act(self):
         if found := self.open("drift", "critical", "blind"):
             number, action = (
@@ -200,19 +217,18 @@ async def test_new_harm_always_pages_and_known_harm_pages_once(tmp_path, seed):
     async with timeline(tmp_path, CASES, **WATCH | {"holdout": None}) as line:
         await line.approve()
         history = History(line, seed)
-        hang_at = history.draw.randrange(STEPS)
+        hang_at, repair_at = history.draw.sample(range(STEPS), 2)
         for step in range(STEPS):
             if step == hang_at:
                 await history.hang()
+            if step == repair_at:
+                await history.repair_and_break_others()
             if history.draw.random() < 0.7:
                 await history.change_the_model()
             if history.draw.random() < 0.5:
                 await history.act()
             await history.run(history.draw.choice([Tier.SMOKE, Tier.FULL]))
-        line.broken, history.erring = set(), set()
-        for tier in (Tier.SMOKE, Tier.FULL) * 2:
-            await history.run(tier)
-        assert line.status().state == "at_baseline"
+        await history.repair_everything()
 
 
 @pytest.mark.slow

@@ -166,7 +166,7 @@ def accept(
 
 @outbox.command()
 def retry(watch: WatchName = None, config: Config = DEFAULT_CONFIG) -> None:
-    """Send parked messages again, once the destination is mended."""
+    """Send parked messages again, once the destination is fixed."""
     say(f"{plural(_unpark(config, watch, drop=False), 'message')} will be sent again.")
 
 

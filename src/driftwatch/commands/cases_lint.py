@@ -70,7 +70,7 @@ def _smoke_gaps(cases: list[Case], critical: frozenset[str]) -> Iterator[Finding
 
 
 def _is_flaky(runs: list[Tally]) -> bool:
-    """A case that broke and was mended is not flaky: passes and failures must share a run."""
+    """A case that broke and was fixed is not flaky: passes and failures must share a run."""
     mixed = sum(1 for run in runs if run.passed and run.failed)
     if all(run.total == 1 for run in runs):  # with one attempt a run, it shows as turning
         mixed = sum(before != after for before, after in pairwise(runs))

@@ -104,7 +104,7 @@ def _objections(watch: Watch, cases: list[Case]) -> Iterator[Fault]:
             why = f"its severity is {case.severity}"
         else:
             continue
-        remedy = "mend the case, or lower its standing in a reviewed change first"
+        remedy = "fix the case, or first change that in a reviewed commit"
         yield Fault(f"`{case.case_id}` is not retired: {why}; {remedy}", case.place)
     gone = {case.case_id for case in cases}
     left = {case_id: key for case_id, key in watch.keys.items() if case_id not in gone}

@@ -62,8 +62,8 @@ class Outage:
             return
         for destination, watch in _pagers(loaded, self._since).items():
             paged, notifier = self._paged.get(destination), loaded.routing.notifier(destination)
-            owed = self.problem is None if paged else self._has_lasted()
-            if not notifier or not owed:
+            should_send = self.problem is None if paged else self._has_lasted()
+            if not notifier or not should_send:
                 continue
             message = self._over(watch, paged) if paged else self._page(watch)
             if isinstance(await notifier.send(message, None), Deferred):

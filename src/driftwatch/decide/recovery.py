@@ -106,7 +106,7 @@ class _Recovery:
         self.columns = [
             Column(each.case_id, each.criterion, each.digest, each.category) for each in reference
         ]
-        self._before = _owed(reference)
+        self._before = _level_to_regain(reference)
         self.fallen = array_of(each.fallen for each in reference)
         members = members_of(self.columns)
         scopes = [(scope.kind, scope.name) for scope in fall.scopes]
@@ -200,8 +200,8 @@ class _Recovery:
         return math.sqrt(variance) / len(self._whole)
 
 
-def _owed(reference: Sequence[Reference]) -> Array:
-    """What to get back to. Runs before the onset sharpen the baseline, but a rise is not owed."""
+def _level_to_regain(reference: Sequence[Reference]) -> Array:
+    """What to get back to. Runs before the onset sharpen the baseline, but never raise it."""
     baseline = array_of(each.baseline for each in reference)
     before = array_of(each.before for each in reference)
     return baseline if has_risen(baseline, before - baseline, _RISE_LEVEL) else before

@@ -117,4 +117,4 @@ class Stage:
 
 def _news(session: Session) -> tuple[list[Run], list[Message]]:
     runs = session.runs.recent(WATCH, purpose=Purpose.WATCH, limit=10)
-    return runs, [letter.message for letter in session.outbox.entries(WATCH)]
+    return runs, [entry.message for entry in session.outbox.entries(WATCH)]

@@ -114,7 +114,7 @@ def _price_unknown(tx: WatchTransaction, watch: Watch, run: Run) -> None:
         run.usage.cost_usd is None or (run.judge and run.judge_usage.cost_usd is None)
     )
     if watch.settings.budget.usd_per_day and unpriced and unannounced(tx, "no_price", ["cost"]):
-        remedy = Fact("To mend it", "set `price` on the target and judge, or use `calls_per_day`")
+        remedy = Fact("To fix it", "set `price` on the target and judge, or use `calls_per_day`")
         send_notice(tx, "no_price", "`usd_per_day` cannot be kept to: a price is unknown", [remedy])
 
 

@@ -184,7 +184,7 @@ def _move(
     after: CalibrationState,
     told: Container[str] = (),
 ) -> None:
-    """Keep the state, tell of new reasons, and call for a recheck where one is owed.
+    """Keep the state, tell of new reasons, and ask for a recheck where one is due.
 
     `told` holds the reasons that another notice gives.
     """
@@ -203,9 +203,9 @@ def _move(
             del new[code]
     if new and watch.judge:
         _tell_of_flag(tx, before, after, new)
-    owed = watch.judge and (_is_stale(after) or memory.get(watch.name, labelling.NEWS))
+    due = watch.judge and (_is_stale(after) or memory.get(watch.name, labelling.NEWS))
     waiting = after.retry_at and after.retry_at > tx.now
-    if owed and not (waiting or tx.messaging.drill or tx.is_pending(RecalibrationMonitor.name)):
+    if due and not (waiting or tx.messaging.drill or tx.is_pending(RecalibrationMonitor.name)):
         job = Confirmation(0, watch.name, RecalibrationMonitor.name, tx.now, suspicion=False)
         tx.session.confirmations.add(job)
         memory.put(watch.name, labelling.NEWS, None)
@@ -222,7 +222,7 @@ def _tell_of_flag(
     new: dict[str, str],
 ) -> None:
     if DISAGREES in new:
-        step, command = "mend the rubric, or choose another judge", "calibrate report"
+        step, command = "fix the rubric, or choose another judge", "calibrate report"
     elif new.keys() & {TARGET_MODEL, AGE} or not (after.measured and after.measured.agreement):
         step, command = "label a fresh sample of replies", "calibrate sample"
     else:

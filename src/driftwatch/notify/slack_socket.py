@@ -130,7 +130,8 @@ class SocketListener:
 
     async def _answer(self, text: str) -> Payload:
         try:
-            summaries = await asyncio.wait_for(self._handler.command(text), _ANSWER_SECONDS)
+            async with asyncio.timeout(_ANSWER_SECONDS):
+                summaries = await self._handler.command(text)
         except TimeoutError:
             summaries = [Summary(_TOO_SLOW)]
         return slack_blocks.answer(summaries)
@@ -167,7 +168,8 @@ class _Connection(SocketModeClient):
             if not await self.is_connected():  # also false when pings go unanswered
                 return Deferred("the connection was lost")
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._ending.wait(), _CHECK_SECONDS)
+                async with asyncio.timeout(_CHECK_SECONDS):
+                    await self._ending.wait()
         return _TURNED_OFF if self._turned_off else None
 
     async def run_message_listeners(self, message: dict[str, Any], raw_message: str) -> None:

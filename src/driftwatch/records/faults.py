@@ -26,7 +26,7 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """What is wrong and how to mend it."""
+    """What is wrong and how to fix it."""
 
     message: str
     place: Place | None = None
@@ -51,4 +51,4 @@ class StoreError(Exception):
 
 
 class StoreLostError(StoreError):
-    """The SQLite file was deleted or replaced while it was open. Waiting does not mend that."""
+    """The SQLite file was deleted or replaced while it was open. Waiting does not fix that."""

@@ -1,4 +1,4 @@
-"""A confirmed problem, and the fresh attempts that are owed before one opens or resolves."""
+"""A confirmed problem, and the fresh attempts that must be made before one opens or resolves."""
 
 from collections.abc import Container
 from dataclasses import dataclass, replace

@@ -74,7 +74,7 @@ class TierStatus:
     profile: TierProfile
     baseline: Tally | None
     last: Run | None
-    next_at: datetime | None  # the slot after the last result, so in the past while it is owed
+    next_at: datetime | None  # the slot after the last result, so in the past while it is due
     overdue: bool
     running: RunProgress | None  # of the run under way
     recalibration_due: bool = False  # and a judge had a part in its rate

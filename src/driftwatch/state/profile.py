@@ -14,7 +14,7 @@ from driftwatch.store.session import Session
 @dataclass(frozen=True, slots=True)
 class TierProfile:
     schedule: str | None  # None where it runs only on request
-    since: datetime  # when it was given this schedule: no earlier slot is owed
+    since: datetime  # when it was given this schedule: no earlier slot is run
     baseline: Tally | None  # over the tier's cases that are comparable with it
     category_baselines: dict[str, Tally]
     bars: dict[str, float]  # by category

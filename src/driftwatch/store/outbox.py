@@ -69,7 +69,7 @@ class Outbox(Repository):
         """The last entry that reached the destination for each incident that is still open.
 
         With a time, also for those resolved since: one replica's repeat of an open incident can
-        overtake another's word that it is over, which must then be said again.
+        overtake another's message that it is resolved, which must then be sent again.
         """
         current: ColumnElement[bool] = incidents.c.resolved_at.is_(None)
         if resolved_since:

@@ -3,7 +3,7 @@
 Items are in the order of their ids, which are digests. Each labeller's lines are one block, set
 among the items by a digest of the name. So two labellers nearly always change lines that are
 apart, and git merges them unaided. The reader needs no order and folds repeats, so any conflict
-is mended by keeping both sides.
+is resolved by keeping both sides.
 """
 
 import json

@@ -35,7 +35,7 @@ GAUGES = {
     "signal_baseline": "The baseline's mean of a signal, over the tier's comparable cases.",
     "signal_pages": "1 for each signal that the config names, and that can therefore page.",
     "last_run_timestamp_seconds": "When the tier's last run finished.",
-    "next_run_timestamp_seconds": "The slot after the last result. In the past while it is owed.",
+    "next_run_timestamp_seconds": "The slot after the last result. In the past while it is due.",
     "run_duration_seconds": "How long the tier's last run took.",
     "flaky_cases": "Cases that both passed and failed in the tier's last run.",
     "holdout_gap_ratio": "Tuned pass rate minus holdout pass rate.",

@@ -14,7 +14,7 @@ routes = web.RouteTableDef()
 
 @routes.get("/healthz")
 async def healthz(request: web.Request) -> web.Response:
-    """The process answers. No provider or database has a say: a restart would mend neither."""
+    """The process answers. No provider or database has a say: a restart would fix neither."""
     return web.Response(text="ok\n")
 
 

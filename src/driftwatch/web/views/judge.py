@@ -55,7 +55,7 @@ def report(session: Session, watch: Watch, person: str, reveal: bool) -> dict[st
         "disputes": [labels.opinions[pair] for pair in disputed if pair[0] not in blind],
         "withheld": len(blind.intersection(concerned)),
         "left": len(left),
-        "standing": session.memory.get(watch.name, CALIBRATION),
+        "calibration": session.memory.get(watch.name, CALIBRATION),
         "labels": len(labels.labels),
         "uncommitted": len(labelling.held(session, watch.name).labels),
         "labels_file": watch.project.output_path(path, Path()),

@@ -81,7 +81,7 @@ def run(
         "category_baselines": {n: total(c) for n, c in by_category(baseline).items()},
         "reasons": reasons,
         "incidents": during,
-        "standing": session.memory.get(found.watch, CALIBRATION),
+        "calibration": session.memory.get(found.watch, CALIBRATION),
         "earlier": _earlier(session, found),
     }
 
