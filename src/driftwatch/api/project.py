@@ -23,7 +23,7 @@ from driftwatch.records.cases import Tier
 from driftwatch.records.codec import from_json
 from driftwatch.records.faults import UserError
 from driftwatch.reports.comparison import Comparison
-from driftwatch.reports.json import incident_json
+from driftwatch.reports.incident_json import incident_json
 from driftwatch.reports.status import status_json, status_of
 from driftwatch.state.clock import utc_now
 from driftwatch.state.context import Context

@@ -31,8 +31,8 @@ def list_incidents(
     """List the open incidents, and those resolved in the last 30 days."""
     from driftwatch.commands.incidents import recent
     from driftwatch.config.project import load_project
+    from driftwatch.reports.incident_json import incident_json
     from driftwatch.reports.incidents import state_in_words
-    from driftwatch.reports.json import incident_json
     from driftwatch.state.clock import utc_now
 
     project = load_project(config)
@@ -65,8 +65,8 @@ def show(
     """Show an incident: what fell, since when, what moved, and replies before and after."""
     from driftwatch.commands.incidents import find
     from driftwatch.config.project import load_project
+    from driftwatch.reports.incident_json import incident_detail_json
     from driftwatch.reports.incidents import state_in_words, waiting_for
-    from driftwatch.reports.json import incident_detail_json
     from driftwatch.state.clock import utc_now
 
     with load_project(config).open_store() as store, store.read() as session:

@@ -43,7 +43,7 @@ class AlertmanagerNotifier:
         alert = _alert(message, message.incident, self.settings.labels, datetime.now(UTC))
         # Alertmanager notifies once for a set of labels, so each further page is a further alert.
         further = [
-            alert | {"labels": alert["labels"] | {"page": str(number)}}
+            alert | {"labels": alert["labels"] | {"driftwatch_page": str(number)}}
             for number in range(2, message.incident.pages + 1)
         ]
         return await self.transport.post(self.settings, url, [alert, *further])

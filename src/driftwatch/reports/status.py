@@ -20,8 +20,9 @@ from driftwatch.records.judge_errors import Corrected
 from driftwatch.records.runs import Purpose, Run, RunProgress, RunState
 from driftwatch.records.sensitivity import Sensitivity
 from driftwatch.records.text import percent
+from driftwatch.reports.incident_json import incident_json
 from driftwatch.reports.incidents import Waiting, waiting_for
-from driftwatch.reports.json import incident_json, run_json
+from driftwatch.reports.json import run_json
 from driftwatch.reports.shortfalls import Shortfalls, shortfalls_of
 from driftwatch.state.gap import GAP, GapNow
 from driftwatch.state.profile import PROFILE, RELOAD_PROBLEM, Profile, TierProfile

@@ -5,7 +5,8 @@ from typing import Any
 
 from aiohttp import web
 
-from driftwatch.reports.json import cases_json, incident_detail_json, incident_json, run_json
+from driftwatch.reports.incident_json import incident_detail_json, incident_json
+from driftwatch.reports.json import cases_json, run_json
 from driftwatch.reports.status import status_json, status_of
 from driftwatch.store.session import Session
 from driftwatch.web.actions import request_run

@@ -114,7 +114,7 @@ _CRITERIA = {"answer-relevance": "relevance", "context-faithfulness": "faithfuln
 _WITHOUT_EQUAL = {
     "it is code, and importing runs none; write it as a `python` check": "javascript python ruby",
     "it asks an outside service or model": "webhook classifier moderation pi guardrails",
-    "it needs embeddings; `must_mention` has a judge compare meaning instead": (
+    "it needs an embeddings endpoint; set `embeddings` and write a `similarity` check": (
         "similar similar:cosine similar:dot similar:euclidean"
     ),
     "it scores closeness of wording; use `must_mention`, or a `python` check": (
