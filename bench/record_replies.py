@@ -6,6 +6,7 @@ python bench/record_replies.py http://127.0.0.1:8080/v1 TEMPERATURE PROMPTS REPL
 import json
 import sys
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 
 PROMPTS = (
     "Why is the sky blue?",
@@ -17,7 +18,7 @@ PROMPTS = (
     "What causes inflation?",
     "How do I reset my password?",
 )
-TOKENS = 16
+TOKENS, AT_ONCE = 40, 4
 
 
 def ask(url: str, prompt: str, temperature: float) -> dict[str, object]:
@@ -43,9 +44,9 @@ def ask(url: str, prompt: str, temperature: float) -> dict[str, object]:
 def main() -> None:
     url, temperature = sys.argv[1], float(sys.argv[2])
     prompts, rounds = map(int, sys.argv[3:5])
-    for prompt in PROMPTS[:prompts]:
-        for _ in range(rounds):
-            print(json.dumps(ask(url, prompt, temperature)), flush=True)
+    with ThreadPoolExecutor(AT_ONCE) as threads:
+        for row in threads.map(lambda p: ask(url, p, temperature), PROMPTS[:prompts] * rounds):
+            print(json.dumps(row), flush=True)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,6 @@ import random
 import sys
 from datetime import UTC, datetime, timedelta
 from functools import cache
-from itertools import cycle
 from pathlib import Path
 
 from rig import Targets
@@ -27,6 +26,7 @@ from driftwatch.decide.sketches import sketch
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 HOURLY = replies.Rules(1 / 8760 / 3)  # one notice a year, shared with the probes and the judge
+BASELINE_REPEATS = 10
 NEVER = float("inf")
 
 
@@ -35,7 +35,7 @@ class Watched:
 
     def __init__(self, cases, source, repeats=3):
         self.cases, self.repeats = cases, repeats
-        self.known = replies.Known().learned(draw(source, dict.fromkeys(cases, 10)))
+        self.known = replies.Known().learned(draw(source, dict.fromkeys(cases, BASELINE_REPEATS)))
         self.recent, self.now, self.extra_calls = replies.Recent(), START, 0
 
     def reports(self, source):
@@ -68,10 +68,12 @@ def drawing(pool, chance):
     return lambda case: chance.choice(pool[case])
 
 
-def dealing(pool, chance):
-    """Without replacement: a small pool would repeat itself, and seem steadier than its model."""
-    decks = {case: cycle(chance.sample(own, len(own))) for case, own in pool.items()}
-    return lambda case: next(decks[case])
+def split(pool, chance):
+    """A source for the baseline, and one for later runs. They share no reply of the pool."""
+    decks = {case: chance.sample(own, len(own)) for case, own in pool.items()}
+    first = {case: iter(own[:BASELINE_REPEATS]) for case, own in decks.items()}
+    rest = {case: own[BASELINE_REPEATS:] for case, own in decks.items()}
+    return lambda case: next(first[case]), drawing(rest, chance)
 
 
 def mixed(one, other, chance):
@@ -133,16 +135,17 @@ def real_server(folder, trials, runs, targets):
                     reply = sketch(row["text"], row["logprobs"] if logprobs else ())
                     own.setdefault(row["prompt"], []).append(reply)
             approved, *others = pools
-            cases, usual = list(pools[approved]), drawing(pools[approved], chance)
+            cases = list(pools[approved])
             what = f"temperature {temperature}, {'with' if logprobs else 'no'} log probabilities"
             for name in others:
                 needed = []
                 for _ in range(trials):
-                    watched = Watched(list(pools[name]), dealing(pools[approved], chance))
+                    watched = Watched(cases, split(pools[approved], chance)[0])
                     needed.append(watched.runs_needed(drawing(pools[name], chance)))
-                change = f"{approved} → {name}, {len(pools[name])} cases"
+                change = f"{approved} → {name}, {len(cases)} cases"
                 print(f"{what}, {change}: runs needed", *sorted(needed))
-            reports, extra = quiet(Watched(cases, dealing(pools[approved], chance)), usual, runs)
+            baseline, usual = split(pools[approved], chance)
+            reports, extra = quiet(Watched(cases, baseline), usual, runs)
             targets.at_most(f"{what}: reports in {runs} runs ({extra:.1%} extra)", reports, 0)
 
 

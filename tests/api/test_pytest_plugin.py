@@ -8,7 +8,7 @@ from tests.support.projects import numbered_cases
 
 def pytest_in(folder, *words, status=0):
     """The output, and each test's outcome by the last part of its id."""
-    command = [sys.executable, "-m", "pytest", "-rA", *words]
+    command = [sys.executable, "-m", "pytest", "-rA", "-p", "no:asyncio", *words]
     done = subprocess.run(command, cwd=folder.root, capture_output=True, text=True)
     assert done.returncode == status, done.stdout + done.stderr
     found = re.findall(r"^([A-Z]+) \S+::(\w+)", done.stdout, re.M)

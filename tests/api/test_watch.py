@@ -22,7 +22,7 @@ def shape(data):
     """The keys at every depth."""
     if isinstance(data, dict):
         return {key: shape(each) for key, each in data.items() if key != "schema_version"}
-    return [shape(each) for each in data] if isinstance(data, list) else None
+    return [shape(each) for each in data] if isinstance(data, list | tuple) else None
 
 
 def test_results_have_exactly_the_fields_of_the_commands_json(folder):

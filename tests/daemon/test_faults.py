@@ -1,7 +1,6 @@
 """SIGKILL: what was committed stays, and nothing is counted twice or by halves."""
 
 import json
-import os
 import random
 import time
 from collections import Counter
@@ -16,7 +15,7 @@ from tests.support.slack_server import LoopbackServer
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800)]
 
-KILLS = 100 if os.environ.get("DRIFTWATCH_TEST_SERVERS") == "required" else 8
+KILLS = 12  # bench/crashes.py makes 1,000
 CASES, REPEATS = 6, 2
 COMMITTED = {
     "attempts": "SELECT run_seq, case_id, number, outcome, reply FROM attempts",
@@ -90,7 +89,7 @@ def test_sigkill_at_random_moments_loses_nothing(tmp_path, address):
                 assert committed[name] <= now, name
                 committed[name] = now
 
-        def break_or_mend():
+        def break_or_repair():
             """So that incidents open and resolve all along."""
             is_open = any(incident.kind == "critical" for incident in here.incidents())
             here.broken = set() if is_open else {"q0"}
@@ -100,7 +99,7 @@ def test_sigkill_at_random_moments_loses_nothing(tmp_path, address):
             # From its first line, which comes before it has looked at what the last one left.
             daemon.wait_for("listening" if chance.random() < 0.25 else "run_finished")
             end = time.monotonic() + chance.uniform(0, 0.6)
-            break_or_mend()
+            break_or_repair()
             assert_nothing_is_lost()
             time.sleep(max(end - time.monotonic(), 0))
             daemon.kill()

@@ -9,6 +9,7 @@ import pytest
 
 from driftwatch.alerting import incidents
 from driftwatch.commands.baselines import remember
+from driftwatch.daemon.outage import Outage
 from driftwatch.daemon.replicas import GRACE
 from driftwatch.daemon.runner import Runner
 from driftwatch.daemon.sources import Sources
@@ -136,7 +137,7 @@ async def test_a_worker_refuses_a_run_once_another_config_is_in_force(fleet):
     await fleet.start(fleet.release())
 
     tasks = Tasks(pytest.fail)
-    await Runner(fleet.store, worker, tasks, lambda: None).take(run.id)
+    await Runner(fleet.store, worker, tasks, Outage(lambda: fleet.now), lambda: None).take(run.id)
     await asyncio.wait(tasks.under_way("run"))
     assert worker.acting("bot") is None
     assert fleet.here.runs() == [run]
@@ -186,7 +187,7 @@ async def test_a_watch_is_wound_up_only_once_no_replica_has_it(fleet):
     watcher = holder.watchers["other"]
     await fleet.open_incident(watcher)
     run = await watcher.enqueue(Tier.FULL)
-    await watcher.transact(lambda tx: tx.ask(run, "failures", {}))
+    await watcher.transact(lambda tx: tx.plan_confirmation("drift", run))
 
     def left():
         with fleet.store.read() as s:

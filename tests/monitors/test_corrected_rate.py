@@ -7,11 +7,11 @@ import pytest
 from driftwatch.calibration import judge_errors
 from driftwatch.records.cases import Tier
 from driftwatch.reports.status import status_json
-from driftwatch.web.render import render
 from driftwatch.web.report import run_report
 from tests.support import judges
 from tests.support.chat_server import ChatServer
 from tests.support.timeline import START, timeline
+from tests.web.site import site
 
 
 @pytest.fixture
@@ -37,10 +37,8 @@ async def test_it_stands_beside_the_raw_rate(line):
     assert "100.0% (8/8), no baseline; corrected for the judge 75.0% (" in full(line).in_words
     page = line.read(lambda session: run_report(session, full(line).last, None, line.now))
     assert "<dt>Corrected for the judge</dt><dd>75.0% (" in page
-    overview = render(
-        "overview", root="./", now=line.now, logged_in=False, statuses=[line.status()]
-    )
-    assert "Corrected for the judge: 75.0% (" in overview
+    async with site(line) as web:
+        assert "Corrected for the judge: 75.0% (" in await web.text("/")
 
 
 async def test_one_judges_errors_do_not_correct_another(line):

@@ -30,9 +30,9 @@ JSON = json.dumps(
 
 
 def read(text, name="cases.yaml"):
-    cases, faults = parse_cases(text, Path(name), None)
-    assert faults == []
-    return cases
+    file = parse_cases(text.encode(), Path(name), None)
+    assert file.faults == []
+    return file.cases
 
 
 def test_the_target_is_given_the_inputs_and_results_and_no_check():
@@ -76,8 +76,9 @@ def test_only_a_batch_that_needs_the_new_format_is_in_it():
     ],
 )
 def test_a_fault_says_what_to_write(written, problem):
-    cases, (fault,) = parse_cases(f"{{case_id: a, {written}}}", Path("cases.yaml"), None)
-    assert cases == []
+    file = parse_cases(f"{{case_id: a, {written}}}".encode(), Path("cases.yaml"), None)
+    (fault,) = file.faults
+    assert file.cases == []
     assert problem in fault.message
 
 

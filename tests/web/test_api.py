@@ -13,7 +13,11 @@ async def test_the_api_gives_what_the_commands_give(tmp_path):
         async with site(line) as web:
             assert await web.json("/api/runs") == line.folder.json("runs")
             assert await web.json("/api/incidents") == line.folder.json("incidents", "list")
-            assert await web.json("/api/incidents/1") == line.folder.json("incidents", "show", 1)
+            served = await web.json("/api/incidents/1")
+            printed = line.folder.json("incidents", "show", 1)
+            for each in (served, printed):  # it names the next run, and their clocks differ
+                del each["waiting"]["detail"]
+            assert served == printed
             shown = line.folder.json("show", run_id)
             cases = (await web.json(f"/api/runs/{run_id}/cases"))["cases"]
             assert {case["case_id"] for case in cases[:2]} == {"q4", "q5"}

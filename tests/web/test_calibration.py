@@ -65,7 +65,8 @@ async def test_a_correction_that_sends_no_note_keeps_the_note(web):
     form = await shown(web, "first")
     await web.ask("POST", f"{HERE}/labels", data=form | {"label": "pass", "note": "half right"})
     await web.ask("POST", f"{HERE}/labels", data=form | {"label": "fail"})
-    label = json.loads((await web.text(f"{HERE}/labels")).splitlines()[-1])
+    rows = map(json.loads, (await web.text(f"{HERE}/labels")).splitlines())
+    *_, label = (row for row in rows if "label" in row)
     assert (label["label"], label["note"]) == ("fail", "half right")
 
 

@@ -87,9 +87,7 @@ def label(
 
 @app.command("import")
 def import_(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="CSV, TSV, .xlsx, JSON or JSON Lines.")
-    ],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, .xlsx or JSON (Lines).")],
     labeller: Labeller = None,
     criterion: Annotated[
         str | None, typer.Option(metavar="NAME", help="The criterion, for rows that name none.")

@@ -18,6 +18,7 @@ from driftwatch.monitors.reply_memory import RECENT, TRACKED, Tracked
 from driftwatch.monitors.reply_sources import answered, sketches, watched_cases
 from driftwatch.records.attempts import Attempt, Outcome
 from driftwatch.records.cases import Tier
+from driftwatch.records.incidents import IncidentKind
 from driftwatch.records.runs import Run
 from driftwatch.state.context import replies_chance
 from driftwatch.state.replies import ACCEPTED, JUDGE, TARGET, changes, statuses
@@ -34,7 +35,7 @@ class RepliesMonitor(Monitor):
     """The target's replies to the cases."""
 
     name = "replies"
-    incident_kind = reply_changes.REPLIES
+    incident_kind: IncidentKind[str] | None = reply_changes.REPLIES
     latest_run_only = True
     role = TARGET
 
@@ -151,6 +152,7 @@ class JudgeRepliesMonitor(RepliesMonitor):
     """The judge's reasons and verdicts. Only replies that it has graded before are evidence."""
 
     name = "judge_replies"
+    incident_kind = None  # its incidents are of the kind that `RepliesMonitor` looks after
     role = JUDGE
 
     def _attempts(
@@ -182,6 +184,7 @@ class ProbesMonitor(RepliesMonitor):
     """The target's replies to the built-in probes, which are asked after each run."""
 
     name = "probes"
+    incident_kind = None
 
     def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
         run, asked = result.run, result.watch.settings.replies.probes

@@ -1,5 +1,6 @@
 """A small seeded sample of bench/decisions.py. The bounds allow for the noise of so few trials."""
 
+import re
 from collections import Counter
 from functools import partial
 
@@ -58,7 +59,11 @@ def test_the_simulated_judge_errs_as_often_as_the_real_one(by_case):
 
 @needs_data
 def test_the_typical_judge_is_the_recorded_one():
-    verdicts = Counter((row["human"], row["judge"]) for row in recording("nq301.gpt-4.jsonl"))
+    verdicts = Counter(
+        (row["human"], said[1] == "yes")
+        for row in recording("nq301.gpt-4.jsonl")
+        if (said := re.match(r"(yes|no)\b", row["judge_reply"].strip().lower()))
+    )
     errors = [verdicts[v, not v] / (verdicts[v, not v] + verdicts[v, v]) for v in (True, False)]
     assert errors == pytest.approx(TYPICAL_JUDGE)
 

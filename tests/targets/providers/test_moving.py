@@ -49,5 +49,7 @@ def test_the_baseline_and_the_judges_trust_outlive_the_move(tmp_path, server):
     assert server.requests[-1]["model"] == "claude-x"
     project.record("--repeats", 1)
     after = json.loads(file.read_text())
+    for case in (*before["cases"].values(), *after["cases"].values()):
+        del case["signals"]["latency"]
     for part in ("cases", "setup", "target", "judge"):
         assert after[part] == before[part]
