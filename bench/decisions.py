@@ -239,6 +239,14 @@ class Bench:
                 for runs in (1, 3):
                     label = f"{NIGHTLY}: {name} straight after {first_name}, paged within {runs}"
                     self.show(label, delays.share_within(runs))
+        for fall, after in ((0.1, 7), (0.2, 0), (0.2, 7)):
+            trials = self.trials(NIGHTLY, "second", fall, after)
+            delays = trials.paging_again(
+                broad_fall(0.1), broad_fall(fall), self.some(150), 3, after
+            )
+            for runs in (1, 3):
+                label = f"{NIGHTLY}: {fall:.0%} {after} runs after 10%, paged within {runs}"
+                self.show(label, delays.share_within(runs))
 
         def fallen(rng):
             return suite_with(rng, lowered(typical_suite(rng, 40).chances, 0.1), [""] * 40)

@@ -17,6 +17,8 @@ from driftwatch.config.project import load_project
 from driftwatch.config.watch import load_watch
 from driftwatch.grading.judge import Judge, Subject
 
+AT_ONCE = 4
+
 
 class Recorded:
     """A target that keeps the replies of the one that it wraps."""
@@ -40,22 +42,20 @@ def watch_with_judge(folder, options):
     return load_watch(load_project(folder / "driftwatch.yaml"), None)
 
 
-async def judged(watch, rows):
-    for row in rows:
-        recorded = Recorded(watch.judge.target)
-        subject = Subject(
-            row["question"], row["answer"], reference=" OR ".join(row["gold_answers"])
-        )
-        judgement = await Judge(recorded, watch.rubric).grade(subject)
-        yield {
-            "id": row["id"],
-            "people": "pass" if row["human"] else "fail",
-            "judge": judgement.checks[0].outcome.value,
-            "problem": judgement.error,
-            "replies": [getattr(reply, "text", None) for reply in recorded.replies],
-            "input_tokens": judgement.usage.input_tokens,
-        }
-    await watch.aclose()
+async def judged(watch, row):
+    recorded = Recorded(watch.judge.target)
+    subject = Subject(row["question"], row["answer"], reference=" OR ".join(row["gold_answers"]))
+    judgement = await Judge(recorded, watch.rubric).grade(subject)
+    result = {
+        "id": row["id"],
+        "people": "pass" if row["human"] else "fail",
+        "judge": judgement.checks[0].outcome.value,
+        "problem": judgement.error,
+        "replies": [getattr(reply, "text", None) for reply in recorded.replies],
+        "input_tokens": judgement.usage.input_tokens,
+    }
+    print(json.dumps(result), flush=True)
+    return result
 
 
 def report(results):
@@ -90,9 +90,14 @@ async def main():
     results = []
     with tempfile.TemporaryDirectory() as folder:
         watch = watch_with_judge(Path(folder), options)
-        async for result in judged(watch, rows[: options.answers]):
-            print(json.dumps(result), flush=True)
-            results.append(result)
+        waiting = iter(rows[: options.answers])
+
+        async def work():
+            for row in waiting:
+                results.append(await judged(watch, row))
+
+        await asyncio.gather(*(work() for _ in range(AT_ONCE)))
+        await watch.aclose()
     report(results)
 
 

@@ -18,7 +18,7 @@ PROMPTS = (
     "What causes inflation?",
     "How do I reset my password?",
 )
-TOKENS, AT_ONCE = 40, 4
+TOKENS, AT_ONCE = 32, 8
 
 
 def ask(url: str, prompt: str, temperature: float) -> dict[str, object]:

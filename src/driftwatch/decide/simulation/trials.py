@@ -145,16 +145,20 @@ class Trials:
             shares.append(tier.extra_calls / (self.repeats * len(chances)))
         return mean_of(shares)
 
-    def paging_again(self, first: Change, then: Change, trials: int, most: int) -> Delays:
+    def paging_again(
+        self, first: Change, then: Change, trials: int, most: int, after: int = 0
+    ) -> Delays:
         """Runs from one page to the next, among changes that paged within `most` runs.
 
-        `then` changes the fallen chances, straight after the first page.
+        `then` changes the fallen chances, `after` runs after the first page.
         """
         delays = []
         for _ in range(trials):
             tier, chances = self._start()
             worse = first(self.rng, chances)
             if tier.runs_until(Event.PAGED, worse, most):
+                if after:
+                    tier.skip(worse, after)
                 delays.append(tier.runs_until(Event.PAGED, then(self.rng, worse), most))
         return Delays(tuple(delays), most)
 
