@@ -1,0 +1,3 @@
+- {case_id: q0, category: billing, input: q0, expected: right, smoke: true}
+- {case_id: q1, category: billing, input: q1, checks: [{contains: right}]}
+- {case_id: q2, category: returns, input: q2, reference: right}
