@@ -22,6 +22,9 @@ _MOSTLY_PASSING = 0.6  # the same for a reported case, whose level rests on few 
 # A mistake about reported cases only repeats a real page, so their level is this many times looser.
 _DEEPENING = 4
 _LOOSEST_LEVEL = 0.02
+# A reported level rests on one run, so the doubt about the noise would hide even a large further
+# fall. From this size on, the noise is taken at its median.
+_MUCH_DEEPER = 0.15
 _OUTRIGHT = 18  # failures in a row
 _KIND_SHARES = {
     ScopeKind.SUITE: 0.6,
@@ -68,7 +71,10 @@ class Comparison:
             return has_fallen(before, after, level)
 
         def adjust(p_value: float, log_odds: float) -> float:
-            return self.noise.adjusted(p_value, log_odds, self._exposure(scope, runs, since))
+            noise = self.noise
+            if self._is_much_deeper(scope, since):
+                noise = Noise.assumed(noise.quantile(0.5))
+            return noise.adjusted(p_value, log_odds, self._exposure(scope, runs, since))
 
         return has_fallen(before, after, level, adjust)
 
@@ -126,6 +132,10 @@ class Comparison:
     def _is_reported(self, scope: Scope) -> bool:
         columns = self.history.layout.columns
         return all(columns[index].case_id in self._reported for index in scope.columns)
+
+    def _is_much_deeper(self, scope: Scope, since: Array) -> bool:
+        is_group = scope.kind is not ScopeKind.CASE
+        return is_group and self._is_reported(scope) and self.fall(scope, since) >= _MUCH_DEEPER
 
     def _has_risen(self, category: Scope, case: Scope, since: Array) -> bool:
         """Whether the others have really gained, and by more than the one case has lost."""

@@ -89,6 +89,11 @@ def test_an_unrepaired_fall_stays_open_and_a_repaired_one_resolves():
     assert nightly.resolving(broad_fall(0.2), 30, 7, True).quantile(0.9) <= 2
 
 
+def test_a_large_further_fall_pages_on_the_night_after_the_first():
+    delays = trials(40, NIGHTLY, categories=1).paging_again(broad_fall(0.1), broad_fall(0.2), 40, 1)
+    assert delays.share_within(1).value >= 0.7
+
+
 def test_a_blip_does_not_page_later():
     assert trials(40, NIGHTLY).after_a_blip(broad_fall(0.8), 25, 8).share_within(8).value <= 0.05
 
