@@ -73,6 +73,8 @@ class Trial:
     def kill_one(self):
         # The model breaks whenever no incident is open, so that pages are sent all along.
         self.stand_ins.set_broken(not self.ledger.has_open_incident())
+        if self.chance.random() < 0.6:  # or else most kills would land in a start
+            self.wait_for("run_finished")
         life, before = self.chance.uniform(0, self.longest_life), self.cpu_seconds()
         self.wait(lambda: not 0 <= self.cpu_seconds() - before < life)
         if not (self.chance.random() < 0.3 and self.label()):
