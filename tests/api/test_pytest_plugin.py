@@ -52,3 +52,12 @@ def test_a_bad_case_file_is_named_with_no_traceback(folder):
     said, _ = pytest_in(folder, "driftwatch.yaml", status=2)
     assert "cases.jsonl:1" in said
     assert "UserError" not in said
+
+
+def test_a_run_that_the_budget_cuts_short_fails_each_case_with_the_reason(folder):
+    folder.watch["budget"] = {"calls_per_day": 2}
+    folder.save()
+    said, outcomes = pytest_in(folder, "driftwatch.yaml", status=1)
+    assert list(outcomes.values()) == ["FAILED"] * 6
+    assert "the gate gave no verdict" in said
+    assert "KeyError" not in said

@@ -160,6 +160,15 @@ class Gap:
 
 
 @dataclass(frozen=True, slots=True)
+class Replies:
+    can_see: bool  # whether a change would be seen
+    cases: Mapping[str, int]  # how many are compared, and how many are left out for each reason
+    changed: bool
+    onset_at: datetime | None
+    run_id: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Status:
     watch: str
     state: str
@@ -174,4 +183,5 @@ class Status:
     silenced_by: str | None
     outbox: tuple[Mapping[str, Any], ...]
     calibration: Mapping[str, Any] | None
+    replies: Mapping[str, Replies]  # by role: `target` or `judge`
     reload_problem: str | None
