@@ -5,13 +5,16 @@ from itertools import count
 import pytest
 from aiohttp import web
 
+from driftwatch.calibration import labelling
 from driftwatch.commands import incidents, replies
+from driftwatch.commands.compare import Options, compare
 from driftwatch.monitors.reply_memory import TRACKED
 from driftwatch.notify.slack_blocks import as_text, payload
 from driftwatch.notify.webhook import document
 from driftwatch.records.cases import Tier
 from driftwatch.records.faults import UserError
 from driftwatch.state.replies import history
+from driftwatch.suites.labels import Label, Labels
 from driftwatch.web.metrics import exposition
 from tests.support.chat_server import ChatServer, completion
 from tests.support.timeline import START, timeline
@@ -351,3 +354,77 @@ async def test_swapped_target_flags_recalibration_and_does_not_blame_the_judge(j
     assert "labelled" in facts(notice)["Recalibration"]
     assert (gauge(judged), gauge(judged, "judge")) == (1, 0)
     assert set(judged.status().calibration.due) == {"target_replies"}
+
+
+async def test_baseline_that_adds_many_cases_does_not_accept_a_change(line):
+    await swap(line, "b")
+    line.folder.write_cases(cases(14))
+    await line.approve(only_new=True)
+    await line.advance(days=2)
+    assert (gauge(line), line.notices()) == (1, ["replies_changed"])
+
+
+async def test_incident_for_replies_that_keep_changing_is_closed_unrepaired(fresh):
+    fresh.folder.watch["replies"] = {"page": True}
+    await fresh.approve()
+    for name in "bcd":
+        await swap(fresh, name)
+    assert fresh.notices() == ["replies_live"]
+    assert fresh.incidents()[0].resolution.startswith("closed unrepaired")
+
+
+async def test_probes_are_asked_while_some_cases_only_err(fresh):
+    def serve(name):
+        said = voice(name)
+        fresh.server.answer = lambda prompt: "right" if len(prompt) < 4 else said(prompt)
+
+    async def refusing(request):
+        prompt = (await request.json())["messages"][-1]["content"]
+        if prompt in ("q0", "q1"):
+            return web.Response(status=400)
+        return web.json_response(completion(fresh.server.answer(prompt)))
+
+    serve("a")
+    fresh.folder.watch["replies"] = {"probes": 4}
+    await fresh.approve()
+    await fresh.advance(hours=1)
+    fresh.server.raw = refusing
+    serve("b")
+    await fresh.advance(days=2)
+    assert gauge(fresh) == 1
+
+
+async def test_labels_on_a_candidates_replies_do_not_count_for_the_targets_new_ones(judged):
+    await swap(judged, "b")
+    said = speaking("c")
+    with ChatServer(said) as other:
+        other.model = "another"
+        target = {"kind": "openai", "base_url": other.url, "model": "another"}
+        judged.folder.watch["candidates"] = {"next": target}
+        await judged.load()
+        found = await compare(judged.watcher.context, Options(repeats=5))
+    watch, waiting = judged.watcher.watch, found.candidates[0].to_label
+    assert len(waiting) >= 20
+    with judged.store.write("bot") as session:
+        given = [Label(item, "ok", True, "ana", judged.now) for item in waiting]
+        labelling.hold(session, watch, Labels.of((), given))
+    await judged.load()
+    assert judged.status().calibration.needs("target_replies").startswith("0 of ")
+    assert "target_replies" in judged.status().calibration.due
+
+
+async def test_signal_page_names_a_change_of_replies(fresh):
+    def reply(tokens):
+        async def raw(request):
+            text = fresh.server.answer((await request.json())["messages"][-1]["content"])
+            usage = {"prompt_tokens": 10, "completion_tokens": tokens}
+            return web.json_response({**completion(text), "usage": usage})
+
+        return raw
+
+    fresh.folder.watch["signals"], fresh.server.raw = {"completion_tokens": None}, reply(100)
+    await fresh.approve()
+    fresh.server.raw = reply(200)
+    await swap(fresh, "b")
+    [page] = fresh.messages("page")
+    assert "The target's replies changed on" in facts(page)["What moved"]

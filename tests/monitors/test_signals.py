@@ -220,3 +220,71 @@ def test_the_watch_page_charts_each_signal(tmp_path):
             page = daemon.get("/watches/bot")
     assert 'aria-label="completion_tokens over time. The latest: 5"' in page
     assert page.count("notices only") == 2  # latency and prompt tokens
+
+
+async def test_signal_pages_while_other_cases_only_err(tmp_path):
+    async with watching(tmp_path) as line:
+        answer = line.server.raw
+
+        async def refusing(request):
+            refused = (await request.json())["messages"][-1]["content"] == "q0"
+            return web.Response(status=400) if refused else await answer(request)
+
+        line.server.raw = refusing
+        await run(line, times=3)
+        await line.acknowledge()
+        await run(line, 200)
+        assert [each.kind for each in line.incidents()] == ["blind", "signal"]
+
+
+async def test_signal_that_is_named_after_its_notice_is_held_to_the_baseline(tmp_path):
+    async with watching(tmp_path, {}) as line:
+        await run(line, 200, times=3)
+        assert "token_use" in line.notices()
+        line.folder.watch["signals"] = {TOKENS: None}
+        await line.load()
+        await run(line, times=2)
+        assert [each.title for each in line.messages()] == [
+            "bot: completion_tokens rose 100 → 200 (+100%)"
+        ]
+
+
+async def test_added_cases_do_not_hide_a_shift_in_the_baselined_ones(tmp_path):
+    async with watching(tmp_path) as line:
+        line.folder.write_cases(numbered_cases(10))
+        await line.load()
+        await run(line, 200)
+        assert line.states() == [("signal", "open")]
+
+
+async def test_baseline_is_the_reference_again_once_an_edit_of_the_cases_is_undone(tmp_path):
+    async with watching(tmp_path) as line:
+        line.folder.write_cases([{**case, "input": "edited"} for case in numbered_cases(4)])
+        await line.load()
+        await run(line, 200)
+        line.folder.write_cases(numbered_cases(4))
+        await line.load()
+        await run(line)
+        assert line.states() == [("signal", "open")]
+
+
+async def test_much_deeper_fall_on_another_tier_pages_again(tmp_path):
+    named = {TOKENS: {"tolerance": "40%", "direction": "down"}}
+    async with watching(tmp_path, named, smoke=2) as line:
+        await run(line, 50, Tier.SMOKE)
+        await run(line, 1)
+        assert line.told() == ["page", "page"]
+
+
+async def test_run_in_which_the_worst_cases_err_shows_no_recovery(tmp_path):
+    async with watching(tmp_path) as line:
+        await run(line, 200)
+        answer = line.server.raw
+
+        async def refusing(request):
+            refused = (await request.json())["messages"][-1]["content"] in ("q0", "q1")
+            return web.Response(status=400) if refused else await answer(request)
+
+        line.server.raw = refusing
+        await run(line, 100, times=2)
+        assert line.states()[0] == ("signal", "open")

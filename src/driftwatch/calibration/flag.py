@@ -121,13 +121,18 @@ def judge_served(
 
 
 def replies_changed(
-    state: CalibrationState, role: str, onset: datetime, now: datetime
+    state: CalibrationState,
+    role: str,
+    onset: datetime,
+    now: datetime,
+    served: tuple[str, ...] | None = None,
 ) -> CalibrationState:
     """The target's or the judge's replies changed under the same name."""
     why = f"the {role}'s replies changed at {moment(onset)}"
     if role == "judge":
         return replace(state, due={**state.due, JUDGE_REPLIES: why}, stale_before=now)
-    return replace(state, due={**state.due, TARGET_REPLIES: why}, replies_changed_at=onset)
+    due = {**state.due, TARGET_REPLIES: why}
+    return replace(state, due=due, replies_changed_at=onset, changed_models=served)
 
 
 def replies_restored(state: CalibrationState, role: str, now: datetime) -> CalibrationState:
@@ -223,13 +228,17 @@ def _items_that_count(
             return bool(set(item.models) & set(state.new_target))
         return item.added >= (state.new_target_at or item.added)  # imported: no model is known
 
+    def of_changed_target(item: Item) -> bool:
+        """A comparison adds replies too, which are a candidate's."""
+        own = state.changed_models
+        is_targets = own is None or set(item.models) <= {*own, *state.new_target}
+        return is_targets and item.added >= (state.replies_changed_at or now)
+
     tests: dict[str, Callable[[Item], bool]] = {
         **dict.fromkeys(JUDGE_CHANGES, lambda item: True),
         # A reply that the target gave before and still gives needs no second label.
         TARGET_MODEL: lambda item: item.id in replies or of_new_model(item),
-        TARGET_REPLIES: lambda item: (
-            item.id in replies or item.added >= (state.replies_changed_at or now)
-        ),
+        TARGET_REPLIES: lambda item: item.id in replies or of_changed_target(item),
         AGE: lambda item: now - times[item.id] < every,
     }
     return {code: test for code, test in tests.items() if code in state.due}

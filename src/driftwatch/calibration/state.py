@@ -68,6 +68,7 @@ class CalibrationState:
     earlier_setup: str | None = None  # the judge's before `judge_setup` was raised
     replies_changed_at: datetime | None = None  # the onset of `target_replies`
     counts: Mapping[str, LabelCount] = field(default_factory=dict)  # by reason
+    changed_models: tuple[str, ...] | None = None  # that served at `target_replies`, if known
 
     def needs(self, code: str) -> str:
         """What would clear one reason."""

@@ -135,6 +135,7 @@ class Watched:
     reference: Reference
     track: Track
     told: Shift | None = None  # what its open incident says of this tier
+    may_recover: bool = True  # not where many cases erred, since they may be the worst ones
 
 
 def figures_of(counts: Counts, name: str) -> Reference:
@@ -303,7 +304,7 @@ def _tests(signal: Watched) -> Iterator[_Test]:
                 recent = Level(fmean(before), len(before))
                 yield _Test(Result.MOVED, rule, points, side, recent, usual, earlier, chance, True)
     for result in (Result.RECOVERED, Result.IMPROVED):
-        for size in sizes if told else ():
+        for size in sizes if told and signal.may_recover else ():
             assert told
             usual, points = _usual(rule.name, track), latest[-size:]
             yield _Test(result, rule, points, -told.side, told.level, usual, track, RECOVERY_LEVEL)

@@ -140,17 +140,21 @@ class RecalibrationMonitor(Monitor):
 
 
 def raise_for_replies(
-    tx: WatchTransaction, watch: Watch, role: str, onset: datetime
+    tx: WatchTransaction,
+    watch: Watch,
+    role: str,
+    onset: datetime,
+    served: tuple[str, ...] | None = None,
 ) -> Fact | None:
     """Raise the flag because the replies of the `target` or the `judge` changed.
 
     It sends no notice. The fact that it gives is for the caller's own, and is None where the
-    watch has no judge or nothing needs doing.
+    watch has no judge or nothing needs doing. `served` are the target's models.
     """
     state = tx.session.memory.get(watch.name, CALIBRATION)
     if not (state and watch.judge):
         return None
-    state = _counted(tx, watch, flag.replies_changed(state, role, onset, tx.now))
+    state = _counted(tx, watch, flag.replies_changed(state, role, onset, tx.now, served))
     _move(tx, watch, state, state)
     return Fact("Recalibration", f"due: {'; '.join(state.reasons)}") if state.due else None
 

@@ -188,7 +188,8 @@ class ProbesMonitor(RepliesMonitor):
 
     def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
         run, asked = result.run, result.watch.settings.replies.probes
-        if asked and run.measured and run.tier != Tier.HOLDOUT and statuses(tx.session, tx.watch):
+        answers = run.score.tally.total and not result.stopped
+        if asked and answers and run.tier != Tier.HOLDOUT and statuses(tx.session, tx.watch):
             tx.plan_confirmation(self.name, run, suspicion=False)
 
     async def confirm(self, confirming: Confirming) -> Conclusion | None:

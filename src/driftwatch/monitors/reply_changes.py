@@ -50,7 +50,7 @@ def apply(
         close(tx, role, RESTORED, f"the {role}'s replies are again as they were approved")
         return
     title = f"the {role}'s replies keep changing, so they are taken to hold live data"
-    close(tx, role, CHANGED, title)
+    close(tx, role, CHANGED, f"{incidents.UNREPAIRED}: {title}")
     facts = [
         Fact("So", "these cases are not compared until the next baseline"),
         Fact("To leave them out for good", f"give them the tag `{LIVE_TAG}`"),
@@ -109,7 +109,7 @@ def _report(
         Fact("Confirmed", f"the {what} changed in {cases}, on fresh attempts too"),
         Fact("Config", f"changed: {'; '.join(edits)}" if edits else "unchanged"),
         Fact("Model", served),
-        *filter(None, [raise_for_replies(tx, watch, role, onset_at)]),
+        *filter(None, [raise_for_replies(tx, watch, role, onset_at, run.target.served)]),
     )
     again = " again" if role in changes(tx.session, tx.watch) else ""
     cause = Cause.CONFIG if edits else Cause(role)

@@ -81,7 +81,9 @@ def reloaded(session: Session, watch: Watch, role: str, before: Tracked | None) 
     run = _baseline_run(session, watch) if tracked.baseline_digest != digest else None
     if before and before.baseline_digest != digest:
         measured = session.runs.counts(run.id).keys() if run else _measured(session, watch, before)
-        if 2 * len(measured) >= len(watch.baselined):
+        # However many cases it adds, it accepts a change only by measuring the others again.
+        kept = (before.digests.keys() - stale) & watch.baselined.keys() or watch.baselined.keys()
+        if 2 * len(kept & measured) >= len(kept):
             tracked = replace(tracked, known=Known(), judged={})
             tracked = replace(tracked, judge_setup=setup_of(watch) if role == JUDGE else None)
         stale |= measured

@@ -10,13 +10,14 @@ from driftwatch.alerting.notices import RECORD, send_notice, unannounced
 from driftwatch.alerting.transaction import WatchTransaction
 from driftwatch.config.watch import Watch
 from driftwatch.decide import signals
-from driftwatch.decide.cause import config_changes, served_change
+from driftwatch.decide.cause import config_changes, served_change, with_changed_replies
 from driftwatch.decide.inquiry import Inquiry, result_without_attempts
 from driftwatch.decide.signal_gate import NO_FIGURE, shift_in_words
-from driftwatch.decide.signals import UP, Outcome, Result, Shift, Track, Watched
+from driftwatch.decide.signals import UP, Level, Outcome, Result, Shift, Track, Watched
 from driftwatch.monitors.base import Conclusion, Confirming, Monitor, Reload, RunResult
 from driftwatch.monitors.drift import open_falls
 from driftwatch.records.cases import Tier
+from driftwatch.records.counts import Counts
 from driftwatch.records.incidents import Cause, Finding, Incident, IncidentKind
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Run
@@ -58,20 +59,21 @@ class SignalMonitor(Monitor):
 
     def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
         watch, run = result.watch, result.run
-        if run.tier is Tier.HOLDOUT or not run.measured:
+        if run.tier is Tier.HOLDOUT or not _answered(result.counts):
             return
         tracks = _record(tx, result)
         unseen = [name for name in watch.settings.signals if name not in run.signals]
-        if run.tier is Tier.FULL and (new := unannounced(tx, "signal_unseen", unseen)):
+        whole = run.tier is Tier.FULL and run.measured
+        if whole and (new := unannounced(tx, "signal_unseen", unseen)):
             title = f"the replies give no figure for {some(new)}, so it would not page"
             send_notice(tx, "signal_unseen", title, [Fact("Why", NO_FIGURE)], command="validate")
         watched = _watched(tx.session, watch, run, tracks)
         for each in watched:
             if each.told and (incident := incidents.find(tx, SIGNAL, each.rule.name)):
                 repairs.note(tx, incident, run, signals.looks_recovered(each))
-        if result_without_attempts(_inquiry(watch, run, watched)) is None:
+        if result_without_attempts(_inquiry(watch, run, result.counts, watched)) is None:
             paging = [each for each in watched if _pages(watch, each.rule.name)]
-            in_doubt = result_without_attempts(_inquiry(watch, run, paging)) is None
+            in_doubt = result_without_attempts(_inquiry(watch, run, result.counts, paging)) is None
             tx.plan_confirmation(self.name, run, suspicion=in_doubt)
 
     async def confirm(self, confirming: Confirming) -> Conclusion | None:
@@ -79,7 +81,7 @@ class SignalMonitor(Monitor):
         watched = await confirming.context.store.reading(
             lambda s: _watched(s, watch, run, _tracks(s, run))
         )
-        outcomes = await confirming.sampler.answer(_inquiry(watch, run, watched))
+        outcomes = await confirming.sampler.answer(_inquiry(watch, run, confirming.counts, watched))
         results = {each.result for each in outcomes.values()}
         if results == {Result.UNANSWERED} and any(_pages(watch, name) for name in outcomes):
             return None
@@ -117,6 +119,10 @@ def _pages(watch: Watch, name: str) -> bool:
     return name in watch.settings.signals and watch.baseline is not None
 
 
+def _answered(counts: Counts) -> Counts:
+    return {case_id: case for case_id, case in counts.items() if case.tally.total}
+
+
 def _tracks(session: Session, run: Run) -> dict[str, Track]:
     return session.memory.get(run.watch, _TRACKS.of(run.tier)) or {}
 
@@ -131,20 +137,38 @@ def _told(session: Session, watch: Watch, name: str, tier: Tier) -> Shift | None
 
 
 def _record(tx: WatchTransaction, result: RunResult) -> dict[str, Track]:
-    """Add the run to the track of each signal that it gave."""
+    """Add the run to the track of each signal that it gave.
+
+    In a run with too many errors for a verdict, the cases that did answer can still page.
+    """
     watch, run = result.watch, result.run
     tracks, at = _tracks(tx.session, run), run.started_at.timestamp()
+    counts = result.counts if run.measured else _answered(result.counts)
+    # Cases that were added since the baseline never displace the reference of the others.
+    older = {i: case for i, case in counts.items() if watch.baseline and i in watch.baseline.cases}
     for name in run.signals.keys() & watch.signals.keys():
-        figures, track = signals.figures_of(result.counts, name), tracks.get(name)
-        reference = (track and track.stand_in) or signals.figures_of(watch.baselined, name)
-        told = _told(tx.session, watch, name, run.tier)
+        if not (run.measured or _pages(watch, name)):
+            continue
+        figures, approved = (
+            signals.figures_of(counts, name),
+            signals.figures_of(watch.baselined, name),
+        )
+        to_cover = signals.figures_of(older, name) or figures
+        track, told = tracks.get(name) or Track(at), _told(tx.session, watch, name, run.tier)
+        baselined_again = track.stand_in and run.measured and signals.covers(approved, to_cover)
+        # A notice makes its level the usual one, but only until the signal is named.
+        named_since_a_notice = track.start != Level() and _pages(watch, name)
+        if not told and (baselined_again or named_since_a_notice):
+            track = Track(at, stand_in=None if baselined_again else track.stand_in)
+        reference = track.stand_in or approved
         # An open incident keeps its reference for as long as any case can be compared with it.
-        if not (reference.keys() & figures.keys() if told else signals.covers(reference, figures)):
+        if reference.keys() & figures.keys() if told else signals.covers(reference, to_cover):
+            if point := signals.point_of(name, at, figures, reference):
+                tracks[name] = track.with_point(point, in_incident=told is not None)
+        elif run.measured:
             tracks[name] = Track(at, stand_in=figures)
             if told and (incident := incidents.find(tx, SIGNAL, name)):
                 _drop_tiers(tx, incident, [run.tier])
-        elif point := signals.point_of(name, at, figures, reference):
-            tracks[name] = (track or Track(at)).with_point(point, in_incident=told is not None)
     tx.session.memory.put(watch.name, _TRACKS.of(run.tier), tracks)
     return tracks
 
@@ -155,7 +179,7 @@ def _watched(
     # A fall says more than a notice, so notices wait while one is open or may be about to.
     pending = session.confirmations.pending(watch.name)
     checking = any(c.tier is run.tier and c.kind in ("drift", "critical") for c in pending)
-    quiet = not (checking or open_falls(session, watch.name))
+    quiet = run.measured and not (checking or open_falls(session, watch.name))
     found = []
     for name, rule in watch.signals.items():
         if name in run.signals and name in tracks and (quiet or _pages(watch, name)):
@@ -163,12 +187,16 @@ def _watched(
             chance = signal_policy(watch, run.tier, name).after(len(track.points)).chance
             reference = track.stand_in or signals.figures_of(watch.baselined, name)
             told = _told(session, watch, name, run.tier)
-            found.append(Watched(rule, chance, reference, track, told))
+            found.append(Watched(rule, chance, reference, track, told, may_recover=run.measured))
     return found
 
 
-def _inquiry(watch: Watch, run: Run, watched: list[Watched]) -> Inquiry[dict[str, Outcome]]:
-    return signals.decide(watched, list(watch.keys_of(run.tier)), watch.settings.repeats)
+def _inquiry(
+    watch: Watch, run: Run, counts: Counts, watched: list[Watched]
+) -> Inquiry[dict[str, Outcome]]:
+    answered = _answered(counts)
+    case_ids = [i for i in watch.keys_of(run.tier) if run.measured or i in answered]
+    return signals.decide(watched, case_ids, watch.settings.repeats)
 
 
 def _apply(tx: WatchTransaction, watch: Watch, run: Run, outcomes: Mapping[str, Outcome]) -> None:
@@ -216,7 +244,7 @@ def _report(
     shift: Shift,
     incident: Incident[Shifts] | None,
 ) -> None:
-    finding = _finding(watch, run, name, shift)
+    finding = _finding(tx.session, watch, run, name, shift)
     if incident is None:
         evidence = Shifts({run.tier: shift}, dict(islice(_approved(watch, name), _FIGURES_KEPT)))
         incidents.page(tx, SIGNAL, finding, evidence, subject=name)
@@ -235,7 +263,8 @@ def _report(
 def _accounts_for(told: Shift, new: Shift, tolerance: float) -> bool:
     """Whether another tier's shift is as large, to within the tolerance."""
     told_share, new_share = (abs(e.now - e.usual) / (abs(e.usual) or 1) for e in (told, new))
-    return told.side == new.side and new_share <= told_share + tolerance * (1 + told_share)
+    margin = tolerance * (1 + told_share) if told.side == UP else tolerance
+    return told.side == new.side and new_share <= told_share + margin
 
 
 def _recover(tx: WatchTransaction, run: Run, incident: Incident[Shifts]) -> None:
@@ -292,13 +321,19 @@ def _onset(shift: Shift) -> datetime:
     return datetime.fromtimestamp(shift.onset_at, UTC)
 
 
-def _finding(watch: Watch, run: Run, name: str, shift: Shift) -> Finding:
+def _finding(session: Session, watch: Watch, run: Run, name: str, shift: Shift) -> Finding:
     assert watch.baseline
     cause, evidence = Cause.UNKNOWN, served_change(watch.baseline.target, run.target)
     if changes := config_changes(watch.baseline, run):
         cause, evidence = Cause.CONFIG, f"Not as at the baseline: {'; '.join(changes)}. {evidence}"
     elif name not in watch.measures:  # a check's number may also have moved with its judge
         cause = Cause.TARGET
+    onsets = {
+        role: each.onset_at
+        for role, each in replies.changes(session, watch.name).items()
+        if role == replies.TARGET or name in watch.measures
+    }
+    cause, evidence = with_changed_replies(cause, evidence, onsets)
     change = f"{amount(name, shift.usual)} → {amount(name, shift.now)} on the {run.tier} tier"
     facts = (
         Fact("Usual → now", f"{change}; the tolerance is {percent(watch.signals[name].tolerance)}"),
