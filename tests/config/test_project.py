@@ -102,6 +102,21 @@ def test_overrides_win_and_what_kubernetes_sets_is_ignored(load, monkeypatch):
     assert (project.settings.listen, project.store_address) == ("127.0.0.1:1", "sqlite:///other.db")
 
 
+@pytest.mark.parametrize("heading", ["signals", "replies", "candidates"])
+def test_a_heading_whose_lines_are_commented_out_is_no_heading(load, heading):
+    assert load(f"    {heading}:\n      # later\n").settings == load().settings
+
+
+def test_a_signals_tolerance_over_100_percent_may_have_decimals(load):
+    watch = load("    signals: {latency: {tolerance: 112.5%}}\n")
+    assert watch.signals["latency"].tolerance == 1.125
+
+
+def test_a_markdown_fence_around_yaml_is_named(load):
+    with pytest.raises(UserError, match=r"yaml:1: not valid YAML: remove the Markdown fence"):
+        load(cases=f"```yaml\n{CASES}```\n")
+
+
 def test_a_missing_config_is_not_taken_for_an_empty_one(tmp_path):
     with pytest.raises(UserError, match="no such config file"):
         load_project(tmp_path / "driftwatch.yaml")

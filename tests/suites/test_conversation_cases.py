@@ -66,6 +66,7 @@ def test_only_a_batch_that_needs_the_new_format_is_in_it():
         (f"turns: {['a'] * 101}", "must list from 1 to 100 turns"),
         ("turns: hello", "turns must be a list"),
         ("turns: [{checks: [contains: a]}]", "turns.0.input is required"),
+        ("turns: [{input: null}]", "turns.0.input is required"),
         ("turns: [{input: a, check: [contains: a]}]", "did you mean `checks`?"),
         ("turns: [{role: user, content: a}]", "is a chat message; write `input: ...`"),
         ("turns: [a], input: b", "move this input into the first turn"),

@@ -153,7 +153,10 @@ def load_project(path: Path) -> Project:
 def _without_empty_sections(tree: Table) -> Table:
     """A heading whose lines are all commented out is the same as no heading."""
     watches = tree.get("watches")
-    sections = ("retention", "web", "checks", "versions", "bars", "drift", "budget", "candidates")
+    sections = (
+        *("retention", "web", "checks", "versions", "bars", "drift", "budget"),
+        *("candidates", "signals", "replies"),
+    )
     for owner in (tree, *(watches.values() if isinstance(watches, Table) else ())):
         for key in sections:
             if isinstance(owner, Table) and owner.get(key, ...) is None:

@@ -22,8 +22,8 @@ _LEAST_TO_NOTE = {**dict.fromkeys(TIMES, 0.25), PROMPT_TOKENS: 5.0, COMPLETION_T
 
 def _parse_tolerance(value: Any) -> Fraction:
     """A time or a cost can more than double, so a percentage may be over 100."""
-    if whole := re.fullmatch(r"(\d{1,6})\s*%", str(value).strip()):
-        return Fraction(int(whole[1]), 100)
+    if percentage := re.fullmatch(r"(\d{1,6}(?:\.\d{1,6})?)\s*%", str(value).strip()):
+        return Fraction(percentage[1]) / 100
     try:
         return parse_ratio(value)
     except ValueError:

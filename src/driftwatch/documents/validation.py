@@ -60,13 +60,13 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 def _written(tree: Any, detail: ErrorDetails) -> list[str]:
     """The error's path without the steps that pydantic adds for unions."""
-    steps = []
-    for step in detail["loc"]:
+    steps, missing = [], detail["type"] == "missing"
+    for step in detail["loc"][:-1] if missing else detail["loc"]:
         in_list = isinstance(tree, list) and isinstance(step, int) and step < len(tree)
         if in_list or (isinstance(tree, dict) and step in tree):
             steps.append(excerpt(str(step), 80))
             tree = tree[step]
-    return [*steps, str(detail["loc"][-1])] if detail["type"] == "missing" else steps
+    return [*steps, str(detail["loc"][-1])] if missing else steps
 
 
 def _describe(detail: ErrorDetails, model: type[BaseModel], path: list[str]) -> str:

@@ -60,6 +60,8 @@ def parse_yaml(
         problem = error.problem or error.context
         if "'\\t'" in problem:
             problem = "a tab is used to indent; use spaces"
+        elif mark.column == 0 and text.startswith("```", mark.index):
+            problem = "remove the Markdown fence"
         elif pasted := _PASTED_SPACE.search(text):
             line = text.count("\n", 0, pasted.start()) + 1
             problem += f"; line {line} has a non-breaking space where a plain one belongs"
