@@ -1,15 +1,21 @@
 """What an incident waits for, and why a watch with none is not called at baseline."""
 
+import json
 from dataclasses import replace
 
 from driftwatch.commands import incidents
 from driftwatch.monitors.registry import BY_INCIDENT_KIND
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Confirmation
+from driftwatch.reports.chat import watch_summary
 from driftwatch.reports.incidents import ending_of
+from tests.monitors.test_replies import NIGHTLY, cases, speaking, swap
+from tests.monitors.test_signals import TOKENS, watching
+from tests.support.chat_server import ChatServer
 from tests.support.projects import numbered_cases
 from tests.support.timeline import timeline
-from tests.web.site import fall
+from tests.support.voices import voice
+from tests.web.site import fall, site
 
 
 async def test_a_lucky_run_looks_repaired_until_fresh_attempts_say_otherwise(tmp_path):
@@ -62,3 +68,53 @@ async def test_an_inconclusive_suspicion_stands_until_a_run_reaches_the_baseline
         assert "not yet enough to page" in line.status().remarks[0]
         await line.advance(days=1)
         assert (line.status().state, line.status().remarks) == ("at_baseline", [])
+
+
+async def recheck(line):
+    await line.watcher.transact(lambda tx: incidents.recheck(tx, 1))
+    await line.work()
+    return line.status().waiting[1]
+
+
+async def test_the_return_of_a_judges_replies_is_shown_as_being_confirmed(tmp_path):
+    def judging(name):
+        said = voice(name)
+        return lambda _: json.dumps({"ok": {"reason": said("why"), "verdict": "pass"}})
+
+    with ChatServer(judging("a")) as judge:
+        rubric = {"version": "1", "criteria": {"ok": {"question": "Is it fine?"}}}
+        (tmp_path / "rubric.json").write_text(json.dumps(rubric))
+        target = {"kind": "openai", "base_url": judge.url, "model": "judge"}
+        settings = {"judge": {"target": target, "rubric": "rubric.json"}, "replies": {"page": True}}
+        async with timeline(tmp_path, cases(), **settings, **NIGHTLY) as line:
+            line.server.answer = speaking("a")
+            await line.approve()
+            judge.answer = judging("b")
+            await line.advance(days=1)
+            assert [each.subject for each in line.incidents()] == ["judge"]
+            judge.answer = judging("a")
+            waiting = await recheck(line)
+            assert waiting.headline.startswith("looks repaired, confirming at")
+            assert waiting.detail == "fresh attempts will decide"
+            async with site(line) as web:
+                assert "suspicious" not in await web.text(f"/runs/{waiting.run_id}")
+            await line.advance(minutes=2)
+            assert ending_of(line.incidents()[0]) == "resolved"
+
+
+async def test_a_signals_recovery_is_told_by_its_figure_and_not_by_the_pass_rate(tmp_path):
+    async with watching(tmp_path) as line:
+        line.tokens = 200
+        await line.advance(days=1)
+        line.tokens = 100
+        waiting = await recheck(line)
+        assert waiting.detail == f"the full run gave {TOKENS} 100, and fresh attempts will decide"
+
+
+async def test_the_status_in_chat_tells_of_changed_replies(tmp_path):
+    async with timeline(tmp_path, cases(), **NIGHTLY) as line:
+        line.server.answer = speaking("a")
+        await line.approve()
+        await swap(line, "b")
+        summary = line.read(lambda session: watch_summary(session, line.status(), line.now))
+        assert "The target's replies: changed since 2026-03-04 02:00 UTC" in summary.lines

@@ -8,9 +8,14 @@ from driftwatch.config.watch_settings import parse_schedule
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Confirmation, Ending, Incident
 from driftwatch.records.runs import Purpose, Run, RunState
+from driftwatch.records.signals import amount
 from driftwatch.records.text import moment, percent
 from driftwatch.state.profile import PROFILE
+from driftwatch.state.replies import JUDGE, TARGET
 from driftwatch.store.session import Session
+
+# The monitors that can end an incident, by its kind and subject, where not only the kind's own can.
+_MONITORS = {("replies", TARGET): ("replies", "probes"), ("replies", JUDGE): ("judge_replies",)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,18 +56,16 @@ def waiting_for(session: Session, incident: Incident[object], now: datetime) -> 
     tiers = _tiers_like(seen_in.tier) if seen_in else list(Tier)
     repaired = repairs.of(session, incident)
     repaired_runs = {each.run_id for each in repaired.values()}
-    pending = [
-        each for each in session.confirmations.pending(incident.watch) if each.kind == incident.kind
-    ]
+    pending = [c for c in session.confirmations.pending(incident.watch) if can_end(c, incident)]
     for confirmation in reversed(pending):
         if confirmation.run_id in repaired_runs:
-            return _confirming(session, confirmation, "looks repaired, confirming", now)
+            return _confirming(session, incident, confirmation, "looks repaired, confirming", now)
     needs_run = next((each for each in repaired.values() if each.needs_another_run), None)
     if active := _active_run(session, incident.watch, tiers):
         headline = "looks repaired, confirming with another run" if needs_run else "checking now"
         return Waiting(headline, _progress(session, active), active.id, busy=True)
     if pending:
-        return _confirming(session, pending[-1], "checking with fresh attempts", now)
+        return _confirming(session, incident, pending[-1], "checking with fresh attempts", now)
     coming = _next_run(session, incident.watch, tiers, now)
     if needs_run:
         detail = f"one more clean run resolves it; {coming}"
@@ -73,15 +76,38 @@ def waiting_for(session: Session, incident: Incident[object], now: datetime) -> 
     return Waiting("waiting for a repair", coming)
 
 
+def can_end(confirmation: Confirmation, incident: Incident[object]) -> bool:
+    """Whether it comes from a monitor that looks after the incident."""
+    return confirmation.kind in _MONITORS.get((incident.kind, incident.subject), (incident.kind,))
+
+
+def signal_in_words(incident: Incident[object], run: Run) -> str | None:
+    """The run's figure for the incident's signal, if the incident is about one."""
+    name = incident.subject
+    if incident.kind != "signal" or name not in run.signals:
+        return None
+    return f"{name} {amount(name, run.signals[name])}"
+
+
 def _tiers_like(tier: Tier) -> list[Tier]:
     """The tuned tiers share cases, so a run of either can show a repair."""
     return [Tier.HOLDOUT] if tier is Tier.HOLDOUT else [Tier.SMOKE, Tier.FULL]
 
 
-def _confirming(session: Session, confirmation: Confirmation, doing: str, now: datetime) -> Waiting:
+def _confirming(
+    session: Session,
+    incident: Incident[object],
+    confirmation: Confirmation,
+    doing: str,
+    now: datetime,
+) -> Waiting:
     when = f"{'at' if confirmation.due_at > now else 'since'} {moment(confirmation.due_at)}"
     run = session.runs.get(confirmation.run_id or "")
-    result = f"the {run.tier} run passed {percent(run.score.tally.rate)}, and " if run else ""
+    result = ""
+    if run and (signal := signal_in_words(incident, run)):
+        result = f"the {run.tier} run gave {signal}, and "
+    elif run and incident.kind not in ("signal", "replies"):
+        result = f"the {run.tier} run passed {percent(run.score.tally.rate)}, and "
     again = "; errors hid the answer of the last try" if confirmation.tries else ""
     detail = f"{result}fresh attempts will decide{again}"
     return Waiting(f"{doing} {when}", detail, confirmation.run_id, busy=True)

@@ -7,10 +7,11 @@ from driftwatch.commands import incidents
 from driftwatch.config.watch import Watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Incident
-from driftwatch.reports.incidents import waiting_for
+from driftwatch.reports.incidents import signal_in_words, waiting_for
 from driftwatch.reports.status import status_of
 from driftwatch.store.session import Session
 from driftwatch.web.views.ranking import cases_as_run
+from driftwatch.web.views.signals import incident_chart
 from driftwatch.web.views.trend import trend
 
 _MOST_LISTED = 200
@@ -31,13 +32,16 @@ def incident(
     since = before[-1].started_at if before else finding.onset_at
     ended, command = found.resolved_at, None if found.resolved_at else finding.command
     until = min(now, ended + (ended - since) / 4) if ended else now
+    latest, is_signal = session.runs.latest(found.watch, tier), found.kind == "signal"
     return {
         "incident": found,
         "status": status,
         "waiting": waiting_for(session, found, now),
         "tier": tier,
-        "latest": session.runs.latest(found.watch, tier),
-        "chart": trend(session, status, tier, since, until, [found]),
+        "latest": latest,
+        "latest_signal": latest and signal_in_words(found, latest),
+        "signal": incident_chart(session, status, tier, since, until, found) if is_signal else None,
+        "chart": None if is_signal else trend(session, status, tier, since, until, [found]),
         "seen": seen,
         "cases": cases_as_run(watch, seen),
         "events": session.incidents.events(found.id),

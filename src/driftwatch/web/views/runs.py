@@ -15,7 +15,7 @@ from driftwatch.records.counts import by_category, total
 from driftwatch.records.faults import UserError
 from driftwatch.records.runs import Purpose, Run
 from driftwatch.reports.diff import compare
-from driftwatch.reports.incidents import waiting_for
+from driftwatch.reports.incidents import can_end, waiting_for
 from driftwatch.reports.results import CaseResult
 from driftwatch.reports.search import CaseFilter
 from driftwatch.store.session import Session
@@ -61,6 +61,12 @@ def run(
         for each in session.incidents.recent(found.watch, found.started_at, _MOST_INCIDENTS)
         if found.purpose is Purpose.WATCH and each.finding.onset_at <= found.started_at
     ]
+    confirmations = [
+        each
+        for each in session.confirmations.pending(found.watch)
+        if each.run_id == found.id and each.suspicion
+    ]
+    still_open = [each for each in during if not each.resolved_at]
     return {
         "run": found,
         "baseline": total(baseline.values()),
@@ -72,11 +78,8 @@ def run(
         "wanted": wanted,
         "progress": None if found.verdict else session.runs.progress(found.id),
         "errors": _commonest_errors(session, found),
-        "confirmations": [
-            each
-            for each in session.confirmations.pending(found.watch)
-            if each.run_id == found.id and each.suspicion
-        ],
+        "confirmations": confirmations,
+        "suspicions": [c for c in confirmations if not any(can_end(c, i) for i in still_open)],
         "waiting": {each.id: waiting_for(session, each, now) for each in during},
         "category_baselines": {n: total(c) for n, c in by_category(baseline).items()},
         "reasons": reasons,

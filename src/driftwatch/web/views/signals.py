@@ -57,6 +57,23 @@ def signal_charts(
     ]
 
 
+def incident_chart(
+    session: Session,
+    status: WatchStatus,
+    tier: Tier,
+    since: datetime,
+    until: datetime,
+    incident: Incident[object],
+) -> SignalChart | None:
+    """Of the signal that the incident is about."""
+    name, points = incident.subject, session.runs.signal_points(status.name, tier, since)
+    if not (runs := [run for run in points if name in run.signals and run.at <= until]):
+        return None
+    approved = next((each.profile.signals for each in status.tiers if each.tier is tier), {})
+    named = status.profile.signals if status.profile else ()
+    return _chart(name, runs, approved.get(name), name in named, [incident], until)
+
+
 def _chart(
     name: str,
     runs: list[SignalPoint],
