@@ -207,8 +207,26 @@ async def test_errors_in_a_confirmation_page_no_one_and_the_next_run_tries_again
     line.server.raw = lambda _: web.Response(status=500) if 18 <= next(calls) < 36 else None
     await swap(line, "b")
     assert (line.messages(), line.notices()) == ([], [])
+    assert "could not be checked" in line.status().replies[0].in_words
     await line.advance(days=1)
     assert (line.messages(), line.notices()) == ([], ["replies_changed"])
+    assert not line.status().replies[0].unchecked
+
+
+async def test_suspicion_that_the_budget_leaves_unchecked_shows_until_it_passes(line):
+    line.folder.watch["budget"] = {"calls_per_day": 20}
+    await line.load()
+    await swap(line, "b")
+    assert "could not be checked" in line.status().replies[0].in_words
+    await swap(line, "a", days=5)
+    assert line.status().replies[0].in_words == "no change in 6 cases"
+
+
+async def test_varied_replies_say_that_a_swap_could_be_missed(fresh):
+    said = voice("a", variety=0.35)
+    fresh.server.answer = lambda prompt: f"right {said(prompt)}"
+    await fresh.approve()
+    assert "a swap could be missed" in fresh.status().replies[0].in_words
 
 
 async def test_reference_outlives_retention_and_a_restart(line):

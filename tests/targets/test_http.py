@@ -34,6 +34,15 @@ async def test_the_body_is_filled_value_by_value(http, server, typed):
     assert server.requests == [{"q": f"Q: {text}", "ids": [1, 2], "n": 2, "top": [5, True]}]
 
 
+async def test_a_key_that_the_service_echoes_is_hidden_and_other_headers_are_not(http, server):
+    names = ("X-Api-Key", "X-Tenant", "X-Session-Token")
+    server.raw = lambda asked: web.Response(text=" ".join(asked.headers[name] for name in names))
+    sent = ("a-key-of-twenty-letters", "a-tenant-with-a-long-name", "{{ session }}")
+    reply = await http(headers=dict(zip(names, sent, strict=True))).call(HELLO)
+    key, tenant, session = reply.text.split()
+    assert (key, tenant, len(session)) == ("[secret]", sent[1], 36)
+
+
 async def test_messages_are_there_for_a_service_that_takes_a_conversation(http, server):
     await http(body={"messages": "{{ messages }}"}).call(HELLO)
     assert server.requests == [{"messages": [{"role": "user", "content": "hello"}]}]

@@ -23,6 +23,7 @@ MOST_REPLIES = 20
 _MOST_ANCHORS = 4
 _FEWEST_PAIRS = 8
 _LEAST_SHARED_WORDS = 0.04
+_VARIED_SHARED_WORDS = 0.25  # under this, bench/replies.py shows real swaps being missed
 _PROBABILITY_MARGIN = 0.04
 # This share of the cases, those that moved most, may hold live data or have simply broken.
 _SET_ASIDE = 0.3
@@ -78,6 +79,13 @@ class CaseReference:
         if any(self.can_use(measure) for measure in Measure):
             return Sight.COMPARED
         return Sight.TOO_SHORT if self._is_short else Sight.TOO_VARIED
+
+    @property
+    def is_varied(self) -> bool:
+        """Of a case that is compared: whether it has only wording to go by, and shares little."""
+        if self.can_use(Measure.PROBABILITIES):
+            return False
+        return fmean(_taken(self.usual, Measure.WORDS)) < _VARIED_SHARED_WORDS
 
     def can_use(self, measure: Measure) -> bool:
         usual = _taken(self.usual, measure)

@@ -57,7 +57,9 @@ class RepliesMonitor(Monitor):
         if suspected:
             # Only a suspicion that could page puts the watch's state in doubt.
             tx.plan_confirmation(self.name, run, suspicion=watch.settings.replies.page)
-        elif known != before.known:
+            return
+        self._set_unchecked(tx, run, False)
+        if known != before.known:
             tracked = before.keeping(attempts) if self.role == JUDGE else before
             reply_memory.save(tx.session, tx.watch, self.role, replace(tracked, known=known))
 
@@ -109,6 +111,7 @@ class RepliesMonitor(Monitor):
         def conclude(tx: WatchTransaction) -> str:
             if not self._still_holds(tx, tracked):
                 return "reference_changed"
+            self._set_unchecked(tx, run, decision.outcome == "no_data")
             if decision.outcome == "not_reproduced":
                 tx.session.memory.put(tx.watch, self._recent(run), decision.recent)
             elif decision.outcome not in ("no_data", "not_suspected"):
@@ -142,6 +145,10 @@ class RepliesMonitor(Monitor):
     def _read(self, session: Session, run: Run) -> tuple[Tracked | None, Recent]:
         recent = session.memory.get(run.watch, self._recent(run))
         return session.memory.get(run.watch, TRACKED.of(self.role)), recent or Recent()
+
+    def _set_unchecked(self, tx: WatchTransaction, run: Run, unchecked: bool) -> None:
+        source = self._recent(run).name
+        reply_memory.set_unchecked(tx.session, tx.watch, self.role, source, unchecked)
 
     def _still_holds(self, tx: WatchTransaction, tracked: Tracked) -> bool:
         now = tx.session.memory.get(tx.watch, TRACKED.of(self.role))
@@ -214,6 +221,7 @@ class ProbesMonitor(RepliesMonitor):
             tx.session.memory.put(tx.watch, self._recent(run), recent)
             if known != tracked.known:
                 reply_memory.save(tx.session, tx.watch, self.role, replace(tracked, known=known))
+            self._set_unchecked(tx, run, False)
             return found(tx) if found else "not_suspected"
 
         return conclude

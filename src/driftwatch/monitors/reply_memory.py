@@ -53,15 +53,28 @@ def save(session: Session, watch: str, role: str, tracked: Tracked) -> None:
     session.memory.put(watch, TRACKED.of(role), tracked)
     status = session.memory.get(watch, STATUS.of(role)) or ReplyStatus(role)
     sights = {case_id: tracked.known.sight(case_id) for case_id in tracked.digests}
-    compared = [tracked.digests[i] for i, sight in sights.items() if sight is Sight.COMPARED]
-    can_see = len(compared) >= FEWEST_CASES or "" in compared
-    cases = dict(Counter(sight.value for sight in sights.values()))
-    session.memory.put(watch, STATUS.of(role), replace(status, can_see=can_see, cases=cases))
+    compared = [case_id for case_id, sight in sights.items() if sight is Sight.COMPARED]
+    status = replace(
+        status,
+        can_see=len(compared) >= FEWEST_CASES or any(not tracked.digests[i] for i in compared),
+        cases=dict(Counter(sight.value for sight in sights.values())),
+        is_varied=2 * sum(tracked.known.current[i].is_varied for i in compared) > len(compared),
+    )
+    session.memory.put(watch, STATUS.of(role), status)
+
+
+def set_unchecked(session: Session, watch: str, role: str, source: str, unchecked: bool) -> None:
+    status = session.memory.get(watch, STATUS.of(role))
+    if status and (source in status.unchecked) != unchecked:
+        changed = replace(status, unchecked=status.unchecked ^ {source})
+        session.memory.put(watch, STATUS.of(role), changed)
 
 
 def start_again(session: Session, watch: str, role: str, tracked: Tracked) -> None:
     """Save a new reference, and forget the scores against the earlier one."""
     save(session, watch, role, replace(tracked, revision=tracked.revision + 1))
+    if status := session.memory.get(watch, STATUS.of(role)):
+        session.memory.put(watch, STATUS.of(role), replace(status, unchecked=frozenset()))
     session.memory.forget_all(watch, RECENT.of(role).name)
 
 

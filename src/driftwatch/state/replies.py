@@ -29,11 +29,15 @@ class ReplyStatus:
     can_see: bool = False
     cases: dict[str, int] = field(default_factory=dict)  # how many of each `Sight`, probes included
     change: Finding | None = None  # until it is accepted, or the old replies return
+    is_varied: bool = False  # most cases' replies differ so much that a swap can hide among them
+    unchecked: frozenset[str] = frozenset()  # the sources whose suspicion got no fresh attempts
 
     @property
     def in_words(self) -> str:
         if self.change:
             return f"changed since {moment(self.change.onset_at)}"
+        if self.unchecked:
+            return "a suspected change could not be checked, for errors or for the budget"
         left_out = ", ".join(
             f"{why} in {plural(self.cases[sight], 'case')}"
             for sight, why in _WHY_NOT.items()
@@ -41,6 +45,8 @@ class ReplyStatus:
         )
         if self.can_see:
             compared = f"no change in {plural(self.cases['compared'], 'case')}"
+            if self.is_varied:
+                compared += ", but they vary so much that a swap could be missed"
             return f"{compared}; left out: {left_out}" if left_out else compared
         learning = self.cases.keys() <= {"learning"} and self.cases
         remedy = "" if learning or self.role == JUDGE else "; see `replies.probes`"
@@ -70,7 +76,7 @@ def history(session: Session, watch: str, since: datetime) -> list[IncidentEvent
 def replies_json(status: ReplyStatus) -> dict[str, Any]:
     change = status.change
     return {
-        "can_see": status.can_see,
+        "can_see": status.can_see and not status.unchecked,
         "cases": status.cases,
         "changed": change is not None,
         "onset_at": change and to_json(change.onset_at),

@@ -17,6 +17,7 @@ from psycopg import AsyncConnection
 from psycopg_pool import AsyncConnectionPool
 
 from driftwatch.records.digests import digest_of
+from driftwatch.records.faults import StoreError
 from driftwatch.store.address import libpq_parameters
 from driftwatch.store.database import Store
 from driftwatch.store.schema import JOBS_SCHEMA_PREFIX
@@ -50,7 +51,8 @@ class Jobs:
 
         @self._app.task(name=_TASK)
         async def offered(run: str) -> None:
-            await take(run)
+            with suppress(StoreError):  # the run stays queued, and is offered again
+                await take(run)
 
     async def make_tables(self) -> None:
         await self._store.writing(lambda session: session.add_schema(SCHEMA, _TABLES), "/schema")

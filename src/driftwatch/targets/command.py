@@ -29,14 +29,13 @@ from driftwatch.targets.caller import Sender
 from driftwatch.targets.failures import SendError
 from driftwatch.targets.processes import Finished, run_program
 from driftwatch.targets.reply_paths import ReplyPaths
-from driftwatch.targets.secrecy import hide, is_secret_name, secrets_in_arguments
+from driftwatch.targets.secrecy import SHORTEST_KEY, hide, is_secret_name, secrets_in_arguments
 from driftwatch.targets.settings import CommonSettings, Retries, Timeout
 from driftwatch.targets.templates import Template, files_named
 from driftwatch.targets.variables import messages_of, missing_history, variables_of, without_fixture
 from driftwatch.targets.workspace import File, Workspace, files_to_copy, read_files
 
 _SHELL_WORDS = {"|", "||", "&&", ";", ">", ">>", "<", "2>&1"}
-_SHORTEST_KEY = 16
 
 
 @dataclass(slots=True)
@@ -260,7 +259,7 @@ class CommandSender(Sender):
         self, finished: Finished, space: Workspace, environment: dict[str, str], spent: Usage
     ) -> Reply:
         # Injected text can make an agent print its key, and replies go to the store and to Slack.
-        keys = [secret for secret in list(self.secrets) if len(secret) >= _SHORTEST_KEY]
+        keys = [secret for secret in list(self.secrets) if len(secret) >= SHORTEST_KEY]
         stdout = hide(finished.stdout, keys)
         agent = self._read_agent(
             finished.status, Output(stdout, finished.stderr, environment, spent)

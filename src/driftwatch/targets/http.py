@@ -95,7 +95,7 @@ class HttpSender(Sender):
         url, headers, body = self.prepare(request)
         if token := await self._tokens.current():
             headers["Authorization"] = f"Bearer {token}"
-        response = await self._client.fetch(self._settings.method, url, headers, body)
+        response = await self._client.fetch(self._settings.method, url, headers, body, self.secrets)
         if response.status == 401:
             self._tokens.refused(token)
         if response.status >= 400:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
@@ -17,6 +17,7 @@ _KEY_SHAPED = re.compile(
     r"\bsk-[\w*.-]{6,}|\b[\w-]{0,20}\*{4,}[\w-]*|(?<=Bearer )[\w.~+/=-]{8,}|(?<=://)[^/\s@]{1,500}(?=@)"
 )
 _SHORTEST = 4  # anything shorter is a placeholder, and hiding it would garble the message
+SHORTEST_KEY = 16  # of those that are hidden in a reply, where a shorter one could be a word
 _TOKEN_LENGTH = 16
 
 
@@ -35,6 +36,13 @@ def hide(text: str, secrets: Iterable[str]) -> str:
     for form in sorted(forms, key=len, reverse=True):
         text = text.replace(form, HIDDEN)
     return text
+
+
+def hide_credentials(text: str, headers: Mapping[str, str], secrets: Container[str]) -> str:
+    """A reply without the keys that its request's headers sent, since a service may echo them."""
+    sent = (value.rpartition(" ")[2] for name, value in headers.items() if is_secret_name(name))
+    keys = [key for key in sent if len(key) >= SHORTEST_KEY and key in secrets]
+    return hide(text, keys) if keys else text
 
 
 def hide_keys(text: str) -> str:

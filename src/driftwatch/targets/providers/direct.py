@@ -85,7 +85,7 @@ class DirectSender(ChatSender):
         body = json_bytes(self.prepare(request))
         key = self.api_key()
         headers = {"Content-Type": "application/json", **self.headers, **self.own_headers(key)}
-        response = await self._client.fetch("POST", self.url, headers, body)
+        response = await self._client.fetch("POST", self.url, headers, body, self.secrets)
         if response.status in (401, 403) and self._key_variable and not key:
             remedy = f"no key was sent; set `api_key` or {self._key_variable}"
             raise SendError(f"HTTP {response.status}: {remedy}", fatal=True)
