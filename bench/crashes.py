@@ -70,10 +70,10 @@ class Trial:
         seen = self.ledger.events[event]
         self.wait(lambda: self.ledger.events[event] >= seen + count)
 
-    def kill_one(self):
+    def kill_one(self, *, may_wait):
         # The model breaks whenever no incident is open, so that pages are sent all along.
         self.stand_ins.set_broken(not self.ledger.has_open_incident())
-        if self.chance.random() < 0.6:  # or else most kills would land in a start
+        if may_wait and self.chance.random() < 0.6:  # or else most kills would land in a start
             self.wait_for("run_finished")
         life, before = self.chance.uniform(0, self.longest_life), self.cpu_seconds()
         self.wait(lambda: not 0 <= self.cpu_seconds() - before < life)
@@ -159,7 +159,7 @@ def main(kind="sqlite", kills=None):
                 trial.run_out_of_space()
             elif cluster and number % RESTART_EVERY == 0:
                 trial.restart_database(crash=number % (2 * RESTART_EVERY) == 0)
-            trial.kill_one()
+            trial.kill_one(may_wait=number % FULL_EVERY != 0)  # a full store finishes no run
             if number % FULL_EVERY == 0:
                 print(number, json.dumps(trial.ledger.summary()), flush=True)
             if stop_asked:
