@@ -1,6 +1,6 @@
 """Calling a system once, to prove a target's settings and to fill in what they lack."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -130,9 +130,14 @@ class _KeepingClient(Client):
         self.response = response
 
     async def fetch(
-        self, method: str, url: str, headers: Mapping[str, str], body: bytes | None
+        self,
+        method: str,
+        url: str,
+        headers: Mapping[str, str],
+        body: bytes | None,
+        secrets: Container[str] = (),
     ) -> Response:
-        self.response = self.response or await super().fetch(method, url, headers, body)
+        self.response = self.response or await super().fetch(method, url, headers, body, secrets)
         return self.response
 
 
