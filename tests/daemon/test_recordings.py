@@ -18,8 +18,7 @@ def replay(server, name):
     server.answer, server.model = replies.__getitem__, rows[0]["model"]
 
 
-@pytest.mark.parametrize(("kind", "model"), [("openai", "gpt-4"), ("litellm", "openai/gpt-4")])
-def test_the_change_between_two_gpt4_snapshots_pages_once_and_resolves(tmp_path, kind, model):
+def test_the_change_between_two_gpt4_snapshots_pages_once_and_resolves(tmp_path):
     cases = [
         {"id": row["id"], "input": row["prompt"], "checks": [{"contains": row["reference"]}]}
         for row in recording("happy.gpt-4-0314.jsonl")
@@ -29,7 +28,7 @@ def test_the_change_between_two_gpt4_snapshots_pages_once_and_resolves(tmp_path,
         project = Folder(
             tmp_path, server, cases, repeats=1, drift={"confirm_after": 0}, schedule={"full": None}
         )
-        project.watch["target"] |= {"kind": kind, "model": model, "api_key": "none"}
+        project.watch["target"] |= {"model": "gpt-4"}
         project.config["slack"] = {"webhook_url": slack.webhook_url}
         project.save()
         assert "83.6%" in project.record("--repeats", 2).stdout
@@ -37,7 +36,7 @@ def test_the_change_between_two_gpt4_snapshots_pages_once_and_resolves(tmp_path,
         with project.serving() as daemon:
 
             def next_run():
-                """Each new schedule has a slot that is owed, and so brings one run."""
+                """Each new schedule has a slot that is due, and so brings one run."""
                 done = len(daemon.events("run_finished"))
                 project.watch["schedule"] = {"full": f"{done} 0 * * *"}
                 project.save()

@@ -72,7 +72,7 @@ def new_models(seen: tuple[str, ...], identity: Identity) -> tuple[str, ...]:
 
 def served_change(before: Identity, now: Identity) -> str:
     if now.provenance is Provenance.ECHOED:
-        return f"The API only echoes the name `{now.name}`, so a swap would not show."
+        return f"The API only echoes the name `{now.name}`, so the name cannot show a swap."
     if now.provenance is Provenance.UNKNOWN:
         return "The served model is not reported."
     if not before.served:

@@ -31,7 +31,7 @@ _GAP_HORIZON = 4
 
 # Large suites get fewer trials, so that a forecast takes seconds at any size. Work is counted in
 # cases, never timed: the same watch must get the same forecast on any machine.
-_OVERHEAD = 12  # what deciding on a run costs besides its cases, in cases
+_OVERHEAD = 36  # what deciding on a run costs besides its cases, in cases
 _QUIET_WORK = 250_000
 _CATCHING_WORK = 1_600
 _GAP_WORK = 80_000
