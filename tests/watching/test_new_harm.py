@@ -30,6 +30,7 @@ CASES = [
     *numbered_cases(5, "orders", smoke=3, start=2),
     *numbered_cases(5, "billing", smoke=3, start=7),
 ]
+CATEGORIES = {case["case_id"]: case["category"] for case in CASES}
 CRITICAL = {"q0", "q1"}
 IDS = {
     Tier.SMOKE: {case["case_id"] for case in CASES if case["smoke"]},
@@ -107,8 +108,9 @@ class History:
         """The only open fall, of one tier, is repaired by a change that breaks other cases."""
         full_only = IDS[Tier.FULL] - IDS[Tier.SMOKE] - CRITICAL
         await self.repair_everything()
-        fallen = self.some(full_only, 2)
-        for broken in (fallen, self.some(IDS[Tier.FULL] - fallen - CRITICAL, 3)):
+        (fallen,) = self.some(full_only, 1)
+        elsewhere = {i for i in CATEGORIES.keys() - CRITICAL if CATEGORIES[i] != CATEGORIES[fallen]}
+        for broken in ({fallen}, self.some(elsewhere, 3)):
             self.line.broken = broken
             self.steps.append(f"broken {sorted(broken)}")
             await self.run(Tier.FULL)
@@ -214,7 +216,9 @@ class History:
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(SEEDS))
 async def test_new_harm_always_pages_and_known_harm_pages_once(tmp_path, seed):
-    async with timeline(tmp_path, CASES, **WATCH | {"holdout": None}) as line:
+    # At 10%, one broken case is a fall of its category and not of the suite.
+    drift = WATCH["drift"] | {"tolerance": ("10%", "2%")[seed % 2]}
+    async with timeline(tmp_path, CASES, **WATCH | {"holdout": None, "drift": drift}) as line:
         await line.approve()
         history = History(line, seed)
         hang_at, repair_at = history.draw.sample(range(STEPS), 2)
