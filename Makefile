@@ -6,13 +6,16 @@ RUN := $(UV) run --locked
 # The tests start the command hundreds of times.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint
+.PHONY: demo test quick lint
 
 demo: $(UV)
 	$(RUN) --no-dev driftwatch demo
 
 test: $(UV)
 	$(RUN) pytest --numprocesses auto --dist worksteal $(ARGS)
+
+quick:
+	$(MAKE) test ARGS='-m "not slow"'
 
 lint: $(UV)
 	$(RUN) ruff check .
