@@ -17,13 +17,13 @@ from pathlib import Path
 import numpy as np
 from rig import Targets
 
-from driftwatch.calibration.draw import Graded, draw
-from driftwatch.decide.candidates import Pair, Verdict, difference_of, verdict_of
-from driftwatch.decide.correction import corrected_rate
-from driftwatch.decide.intervals import interval
-from driftwatch.decide.pairing import CaseOrder
+from driftwatch.app.compare.pairing import CaseOrder
+from driftwatch.app.compare.statistics import Pair, Verdict, difference_of, verdict_of
+from driftwatch.monitors.judge.correction import corrected_rate
+from driftwatch.monitors.judge.draw import Graded, draw
 from driftwatch.records.counts import Tally
 from driftwatch.records.judge_errors import errors_of
+from driftwatch.stats.intervals import interval
 from driftwatch.suites.labels import Item
 
 REPEATS, CASES_A_LOOK = 3, 3  # as at the default `repeats` and `concurrency`

@@ -20,8 +20,8 @@ from aiohttp import web
 from chat import REPLIES
 from rig import free_port
 
-from driftwatch.daemon.daemon import Role
-from driftwatch.daemon.process import run_until_stopped
+from driftwatch.app.daemon.daemon import Role
+from driftwatch.app.daemon.process import run_until_stopped
 from driftwatch.suites.labels import Item, Labels
 from driftwatch.suites.labels_file import labels_bytes
 from driftwatch.web.server import listening

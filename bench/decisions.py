@@ -17,15 +17,9 @@ from functools import partial
 
 import numpy as np
 
-from driftwatch.decide.comparison import Comparison
-from driftwatch.decide.critical import CriticalPolicy
-from driftwatch.decide.history import HISTORY_RUNS, REFERENCE_RUNS, History
-from driftwatch.decide.inquiry import answer
-from driftwatch.decide.policy import Policy
-from driftwatch.decide.sensitivity import sensitivity
-from driftwatch.decide.simulation.critical import critical_pages
-from driftwatch.decide.simulation.holdout import GapTrials
-from driftwatch.decide.simulation.suites import (
+from driftwatch.app.simulation.critical import critical_pages
+from driftwatch.app.simulation.holdout import GapTrials
+from driftwatch.app.simulation.suites import (
     BASELINE_REPEATS,
     TYPICAL_JUDGE,
     as_counts,
@@ -36,8 +30,8 @@ from driftwatch.decide.simulation.suites import (
     typical_suite,
     with_one_broken,
 )
-from driftwatch.decide.simulation.tier import Event, SimulatedTier
-from driftwatch.decide.simulation.trials import (
+from driftwatch.app.simulation.tier import Event, SimulatedTier
+from driftwatch.app.simulation.trials import (
     QUIET_RUNS,
     Delays,
     Estimate,
@@ -46,9 +40,15 @@ from driftwatch.decide.simulation.trials import (
     mean_of,
     no_change,
 )
-from driftwatch.decide.tier import TierState, decide
+from driftwatch.monitors.critical.statistics import CriticalPolicy
+from driftwatch.monitors.drift.comparison import Comparison
+from driftwatch.monitors.drift.sensitivity import sensitivity
+from driftwatch.monitors.drift.tier import TierState, decide
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import RunCounts, Tally
+from driftwatch.stats.history import HISTORY_RUNS, REFERENCE_RUNS, History
+from driftwatch.stats.inquiry import answer
+from driftwatch.stats.policy import Policy
 
 TOLERANCE = 0.02
 REPEATS = 3

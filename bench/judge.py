@@ -13,8 +13,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from driftwatch.config.project import load_project
-from driftwatch.config.watch import load_watch
+from driftwatch.engine.config.project import load_project
+from driftwatch.engine.config.watch import load_watch
 from driftwatch.grading.judge import Judge, Subject
 
 AT_ONCE = 4

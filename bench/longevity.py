@@ -32,24 +32,24 @@ from rig import (
 )
 from sqlalchemy import text
 
-from driftwatch.alerting import incidents
-from driftwatch.alerting.transaction import Messaging
-from driftwatch.config.project import load_project
-from driftwatch.config.watch import load_watch
-from driftwatch.daemon.logs import configure_logs
-from driftwatch.measuring import runs
-from driftwatch.measuring.sampler import Measurement
-from driftwatch.monitors.blind import BLIND
+from driftwatch.app.daemon.logs import configure_logs
+from driftwatch.app.reports.status import status_of
+from driftwatch.app.watcher import Watcher
+from driftwatch.engine.alerting import incidents
+from driftwatch.engine.alerting.transaction import Messaging
+from driftwatch.engine.config.project import load_project
+from driftwatch.engine.config.watch import load_watch
+from driftwatch.engine.context import Context
+from driftwatch.engine.measuring import runs
+from driftwatch.engine.measuring.sampler import Measurement
+from driftwatch.monitors.blind.monitor import BLIND
 from driftwatch.records.attempts import Attempt, CheckResult, Grade, Outcome
 from driftwatch.records.calls import Identity, Provenance, Reply, Usage
 from driftwatch.records.cases import Tier
+from driftwatch.records.clock import utc_now
 from driftwatch.records.counts import CaseCounts
 from driftwatch.records.incidents import FallenCase, Finding
 from driftwatch.records.runs import Purpose, Run, Verdict
-from driftwatch.reports.status import status_of
-from driftwatch.state.clock import utc_now
-from driftwatch.state.context import Context
-from driftwatch.watching.watcher import Watcher
 
 CASES, SMOKE = 1000, 20
 MODEL = Identity("stand-in", ("stand-in-1",), (), Provenance.REPORTED)

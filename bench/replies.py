@@ -20,9 +20,9 @@ from pathlib import Path
 
 from rig import Targets
 
-from driftwatch.decide import replies
-from driftwatch.decide.inquiry import answer
-from driftwatch.decide.sketches import sketch
+from driftwatch.monitors.replies import statistics as replies
+from driftwatch.monitors.replies.sketches import sketch
+from driftwatch.stats.inquiry import answer
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
 HOURLY = replies.Rules(1 / 8760 / 3)  # one notice a year, shared with the probes and the judge

@@ -21,14 +21,14 @@ from tempfile import TemporaryDirectory
 from aiohttp import web
 from rig import Targets, free_port, running, write_project
 
-from driftwatch.alerting.transaction import Messaging
-from driftwatch.commands import baselines
-from driftwatch.config.project import load_project
-from driftwatch.config.watch import load_watch
-from driftwatch.daemon.logs import configure_logs
+from driftwatch.app.commands import baselines
+from driftwatch.app.daemon.logs import configure_logs
+from driftwatch.app.watcher import Watcher
+from driftwatch.engine.alerting.transaction import Messaging
+from driftwatch.engine.config.project import load_project
+from driftwatch.engine.config.watch import load_watch
+from driftwatch.engine.context import Context
 from driftwatch.records.cases import Tier
-from driftwatch.state.context import Context
-from driftwatch.watching.watcher import Watcher
 
 WORDS = [first + vowel + last for first in "bcdfghkl" for vowel in "aeiou" for last in "xyz"]
 

@@ -12,12 +12,13 @@ import sys
 from dataclasses import replace
 from itertools import islice
 
-from driftwatch.config.signals import SignalSettings, signal_rules
-from driftwatch.decide.policy import Policy
-from driftwatch.decide.signals import FALSE_NOTICES_PER_YEAR, Result
-from driftwatch.decide.simulation.signals import Source, simulate
+from driftwatch.app.simulation.signals import Source, simulate
+from driftwatch.engine.config.signals import SignalSettings, signal_rules
+from driftwatch.engine.context import FALSE_NOTICES_PER_YEAR
+from driftwatch.monitors.signals.statistics import Result
 from driftwatch.records.cases import Tier
 from driftwatch.records.signals import BUILT_IN, COMPLETION_TOKENS, LATENCY
+from driftwatch.stats.policy import Policy
 
 HOURLY, NIGHTLY = Source(20, 3, 1), Source(40, 3, 24)
 SOURCES = {

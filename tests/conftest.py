@@ -11,8 +11,8 @@ HERE = Path(__file__).parent
 SLOW = [
     HERE / name
     for name in (
-        *("api", "cli", "daemon", "demo", "deploy", "formats", "monitors", "reports", "web"),
-        "decide/simulation",
+        *("api", "cli", "app/daemon", "deploy", "formats", "monitors", "app/reports", "web"),
+        "app/simulation",
         "notify/test_slack_socket.py",
         "targets/providers/test_litellm.py",
         "targets/providers/test_moving.py",

@@ -7,7 +7,7 @@ import pytest
 import typer
 
 from driftwatch.cli.main import app
-from driftwatch.config.schemas import schemas
+from driftwatch.engine.config.schemas import schemas
 from driftwatch.grading.checks.kinds import KINDS
 from driftwatch.suites.case_model import FIELDS
 

@@ -10,11 +10,11 @@ import pytest
 
 import driftwatch
 from driftwatch.api import results
-from driftwatch.config.project import load_project
+from driftwatch.app.reports.incident_json import incident_json
+from driftwatch.engine.config.project import load_project
 from driftwatch.records.codec import from_json, to_json
 from driftwatch.records.counts import Tally
 from driftwatch.records.incidents import FallenCase, Finding, Incident
-from driftwatch.reports.incident_json import incident_json
 from tests.support.projects import wait_for
 
 

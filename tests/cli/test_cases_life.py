@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from driftwatch.config.project import load_project
-from driftwatch.config.watch import load_watch
+from driftwatch.engine.config.project import load_project
+from driftwatch.engine.config.watch import load_watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.runs import Purpose, Run, RunState
 from driftwatch.suites.retired import retired_ids

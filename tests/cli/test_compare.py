@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 import pytest
 
 import driftwatch
-from driftwatch.config.project import load_project
-from driftwatch.config.watch import load_watch
+from driftwatch.engine.config.project import load_project
+from driftwatch.engine.config.watch import load_watch
 from driftwatch.suites.labels_file import read_labels
 from tests.support import judges
 from tests.support.chat_server import ChatServer

@@ -6,8 +6,8 @@ import typer
 from typer.testing import CliRunner
 
 from driftwatch.cli.simulate import simulate
-from driftwatch.config.project import load_project
-from driftwatch.config.watch import load_watch
+from driftwatch.engine.config.project import load_project
+from driftwatch.engine.config.watch import load_watch
 from driftwatch.records.baselines import Baseline, GapReference
 from driftwatch.records.calls import Usage
 from driftwatch.records.counts import CaseCounts, by_category, total

@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from driftwatch.commands.gate_changes import weakenings
-from driftwatch.config.project import load_project
-from driftwatch.config.watch import load_watch
+from driftwatch.app.gate.changes import weakenings
+from driftwatch.engine.config.project import load_project
+from driftwatch.engine.config.watch import load_watch
 from tests.support.projects import Folder, numbered_cases
 
 CASES = numbered_cases(2, "injection", smoke=1) + numbered_cases(3, "clean", start=2)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from driftwatch.monitors.registry import BY_INCIDENT_KIND
+from driftwatch.app.registry import BY_INCIDENT_KIND
 from driftwatch.records.incidents import Cause
 from tests.deploy.shipped import ROOT, parse_command
 

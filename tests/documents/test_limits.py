@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from driftwatch.config.project import load_project
 from driftwatch.documents import limits
 from driftwatch.documents.json import parse_json
 from driftwatch.documents.limits import MAX_ENTRY_VALUES, MAX_FILE_VALUES
 from driftwatch.documents.yaml import parse_yaml
+from driftwatch.engine.config.project import load_project
 from driftwatch.grading.files import read_tree
 from driftwatch.records.faults import UserError
 from driftwatch.suites.case_writing import pack_cases, unpack_cases

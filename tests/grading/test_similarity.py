@@ -5,8 +5,8 @@ import json
 import pytest
 from aiohttp import web
 
-from driftwatch.config.project import load_project
-from driftwatch.config.watch import load_watch
+from driftwatch.engine.config.project import load_project
+from driftwatch.engine.config.watch import load_watch
 from driftwatch.records.calls import Reply
 from driftwatch.records.faults import UserError
 from tests.grading.support import grade, judge, key

@@ -132,7 +132,7 @@ async def test_a_connection_that_goes_quiet_is_replaced(slack):
 
 
 def test_a_daemon_without_buttons_does_not_load_the_sdk_for_them():
-    check = "import sys, driftwatch.daemon.process; sys.exit('slack_sdk' in sys.modules)"
+    check = "import sys, driftwatch.app.daemon.process; sys.exit('slack_sdk' in sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from sqlalchemy import text
 
-from driftwatch.measuring.spending import USD_A_DAY
+from driftwatch.engine.measuring.spending import USD_A_DAY
 from driftwatch.store.schema import metadata
 from tests.store.samples import add_result
 

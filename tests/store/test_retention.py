@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from driftwatch.daemon.upkeep import prune
+from driftwatch.app.daemon.upkeep import prune
 from driftwatch.records.attempts import Outcome
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Confirmation

@@ -6,10 +6,10 @@ import os
 import pytest
 from jsonschema import Draft202012Validator
 
-from driftwatch.config.project import load_project
-from driftwatch.config.watch import load_watch
 from driftwatch.documents.files import MAX_FILE_BYTES
 from driftwatch.documents.tree import as_json
+from driftwatch.engine.config.project import load_project
+from driftwatch.engine.config.watch import load_watch
 from driftwatch.records.calls import Fixture
 from driftwatch.records.cases import Case, Rule
 from driftwatch.suites.case_model import CaseModel

@@ -254,7 +254,7 @@ def test_a_bomb_or_a_damaged_workbook_is_refused(path, part, after, piece, times
 
 
 def test_openpyxl_is_not_imported_until_a_workbook_is_read():
-    code = "import sys, driftwatch.config.watch; sys.exit('openpyxl' in sys.modules)"
+    code = "import sys, driftwatch.engine.config.watch; sys.exit('openpyxl' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

@@ -2,12 +2,12 @@
 
 from datetime import UTC, datetime, timedelta
 
-from driftwatch.decide.history import HISTORY_RUNS, REFERENCE_RUNS, History
-from driftwatch.decide.inquiry import answer
-from driftwatch.decide.policy import Policy
-from driftwatch.decide.tier import TierState, decide
+from driftwatch.monitors.drift.tier import TierState, decide
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import CaseCounts, RunCounts
+from driftwatch.stats.history import HISTORY_RUNS, REFERENCE_RUNS, History
+from driftwatch.stats.inquiry import answer
+from driftwatch.stats.policy import Policy
 
 START = datetime(2025, 3, 1, tzinfo=UTC)
 RUNS_A_YEAR = {Tier.SMOKE: 8760, Tier.FULL: 365, Tier.HOLDOUT: 52}

@@ -3,16 +3,16 @@
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
-from driftwatch.alerting.sender import OutboxSender
-from driftwatch.alerting.transaction import Messaging
-from driftwatch.commands import baselines, incidents
-from driftwatch.config.project import load_project
-from driftwatch.config.watch import load_watch
+from driftwatch.app.commands import baselines, incidents
+from driftwatch.app.reports.status import status_of
+from driftwatch.app.watcher import Watcher
+from driftwatch.engine.alerting.sender import OutboxSender
+from driftwatch.engine.alerting.transaction import Messaging
+from driftwatch.engine.config.project import load_project
+from driftwatch.engine.config.watch import load_watch
+from driftwatch.engine.context import Context
 from driftwatch.records.cases import Tier
 from driftwatch.records.runs import RunState
-from driftwatch.reports.status import status_of
-from driftwatch.state.context import Context
-from driftwatch.watching.watcher import Watcher
 from tests.support.chat_server import ChatServer
 from tests.support.projects import Folder
 from tests.support.slack_server import SlackServer

@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 import aiohttp
 from aiohttp.test_utils import TestServer
 
-from driftwatch.daemon.daemon import Daemon
-from driftwatch.daemon.sources import Sources
+from driftwatch.app.daemon.daemon import Daemon
+from driftwatch.app.daemon.sources import Sources
 from driftwatch.web.server import application
 
 

@@ -2,8 +2,8 @@
 
 from driftwatch.api.project import Project, Watch, load
 from driftwatch.api.results import BaselineResult, Incident, RunResult, Status
+from driftwatch.app.compare.result import Comparison
 from driftwatch.records.faults import StoreError, UserError
-from driftwatch.reports.comparison import Comparison
 
 __all__ = [
     "BaselineResult",

@@ -10,23 +10,24 @@ from typing import Any, Literal, ParamSpec, TypeVar
 
 from driftwatch.api.blocking import wait_for
 from driftwatch.api.results import BaselineResult, Incident, RunResult, Status
-from driftwatch.commands import compare, incidents, record_baseline
-from driftwatch.commands.baselines import BASELINE_REPEATS
-from driftwatch.commands.gate import Selection, run_gate
-from driftwatch.commands.gate_report import gate_json, gate_report
-from driftwatch.commands.opening import open_for_calls
-from driftwatch.config import project as config
-from driftwatch.config.watch import load_watch
-from driftwatch.config.watch_settings import MOST_REPEATS
+from driftwatch.app.commands import incidents, record_baseline
+from driftwatch.app.commands.baselines import BASELINE_REPEATS
+from driftwatch.app.commands.opening import open_for_calls
+from driftwatch.app.compare import run as compare
+from driftwatch.app.compare.result import Comparison
+from driftwatch.app.gate.report import gate_json, gate_report
+from driftwatch.app.gate.run import Selection, run_gate
+from driftwatch.app.reports.incident_json import incident_json
+from driftwatch.app.reports.status import status_json, status_of
 from driftwatch.documents.fields import parse_ratio
+from driftwatch.engine.config import project as config
+from driftwatch.engine.config.watch import load_watch
+from driftwatch.engine.config.watch_settings import MOST_REPEATS
+from driftwatch.engine.context import Context
 from driftwatch.records.cases import Tier
+from driftwatch.records.clock import utc_now
 from driftwatch.records.codec import from_json
 from driftwatch.records.faults import UserError
-from driftwatch.reports.comparison import Comparison
-from driftwatch.reports.incident_json import incident_json
-from driftwatch.reports.status import status_json, status_of
-from driftwatch.state.clock import utc_now
-from driftwatch.state.context import Context
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -17,7 +17,7 @@ def backup(
 
     SQLite gives a database file; PostgreSQL gives an archive for pg_restore.
     """
-    from driftwatch.config.project import load_project
+    from driftwatch.engine.config.project import load_project
     from driftwatch.store.address import parse_address, shown
     from driftwatch.store.backup import back_up
 

@@ -12,9 +12,9 @@ from driftwatch.records.faults import Place, UserError
 from driftwatch.records.text import moment, percent, plural, some
 
 if TYPE_CHECKING:
-    from driftwatch.commands.baselines import Plan
-    from driftwatch.commands.record_baseline import Recorded
-    from driftwatch.config.watch import Watch
+    from driftwatch.app.commands.baselines import Plan
+    from driftwatch.app.commands.record_baseline import Recorded
+    from driftwatch.engine.config.watch import Watch
     from driftwatch.records.baselines import Baseline
 
 app = options.group("Record and read the approved measurement that runs are compared with.")
@@ -43,10 +43,15 @@ def record(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Measure every case and write the baseline file."""
+    from driftwatch.app.commands.opening import open_for_calls
+    from driftwatch.app.commands.record_baseline import (
+        Options,
+        Outcome,
+        record_baseline,
+        recorded_json,
+    )
     from driftwatch.cli.progress import with_progress
-    from driftwatch.commands.opening import open_for_calls
-    from driftwatch.commands.record_baseline import Options, Outcome, record_baseline, recorded_json
-    from driftwatch.config.project import load_project
+    from driftwatch.engine.config.project import load_project
 
     approved_by = options.stated(approved_by, "--approved-by")
     reason = options.stated(reason, "--reason")
@@ -69,8 +74,8 @@ def record(
 @app.command()
 def show(as_json: Json = False, watch: WatchName = None, config: Config = DEFAULT_CONFIG) -> None:
     """Show the baseline in force."""
-    from driftwatch.config.project import load_project
-    from driftwatch.config.watch import load_watch
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.engine.config.watch import load_watch
     from driftwatch.suites.baseline_file import baseline_json
 
     project = load_project(config)
@@ -94,9 +99,9 @@ def history(
     as_json: Json = False, watch: WatchName = None, config: Config = DEFAULT_CONFIG
 ) -> None:
     """List every baseline that the store has seen, latest first."""
-    from driftwatch.config.project import load_project
-    from driftwatch.state.baselines import remember
-    from driftwatch.state.clock import utc_now
+    from driftwatch.engine.baselines import remember
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.records.clock import utc_now
     from driftwatch.suites.baseline_file import baseline_json, parse_baseline, read_baseline
 
     project = load_project(config)
@@ -142,7 +147,7 @@ def _announce(watch: "Watch", plan: "Plan") -> None:
 
 def _explain(watch: "Watch", recorded: "Recorded") -> None:
     """Why nothing was written, or what was left out."""
-    from driftwatch.commands.record_baseline import Outcome
+    from driftwatch.app.commands.record_baseline import Outcome
 
     old, new = watch.baseline, recorded.baseline
     if recorded.outcome is Outcome.NOTHING_NEW:

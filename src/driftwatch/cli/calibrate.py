@@ -15,7 +15,7 @@ from driftwatch.records.faults import Place
 from driftwatch.records.text import plural, some
 
 if TYPE_CHECKING:
-    from driftwatch.state.context import Context
+    from driftwatch.engine.context import Context
     from driftwatch.suites.labels import Labels
 
 app = options.group("Measure the judge against people's labels.")
@@ -38,7 +38,7 @@ def sample(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Draw a mix of judged replies from the store, to be labelled."""
-    from driftwatch.calibration import labelling
+    from driftwatch.monitors.judge import labelling
 
     with _opened(config, watch) as context, context.store.read() as session:
         drawn = labelling.draw_sample(session, context.watch, size, context.clock(), output)
@@ -67,9 +67,9 @@ def label(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Label sampled replies, blind to the judge. Each answer is saved, so stop at any time."""
-    from driftwatch.calibration import labelling
     from driftwatch.cli.calibrate_label import ask_for_labels
     from driftwatch.documents.files import check_writable
+    from driftwatch.monitors.judge import labelling
 
     if settle and sheet:
         raise typer.BadParameter("disputes are settled here, not in a sheet", param_hint="--csv")
@@ -98,8 +98,8 @@ def import_(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Read a filled-in spreadsheet, or your own rows of input, output and label."""
-    from driftwatch.calibration import labelling
-    from driftwatch.calibration.questions import judge_of
+    from driftwatch.monitors.judge import labelling
+    from driftwatch.monitors.judge.questions import judge_of
     from driftwatch.suites.labels_sheets import Defaults, read_rows
 
     with _opened(config, watch) as context, context.store.read() as session:
@@ -133,10 +133,10 @@ def report(as_json: Json = False, watch: WatchName = None, config: Config = DEFA
 
     Exits 0 once it has measured, whatever it found, and 3 when the judge could not be reached.
     """
-    from driftwatch.calibration import labelling
-    from driftwatch.calibration.report import report_json
     from driftwatch.cli.progress import with_progress
     from driftwatch.cli.reports.calibration import print_report
+    from driftwatch.monitors.judge import labelling
+    from driftwatch.monitors.judge.report import report_json
 
     with _opened(config, watch) as context:
         context.watch.project.require(("watches", context.watch.name, "judge"))
@@ -151,10 +151,10 @@ def report(as_json: Json = False, watch: WatchName = None, config: Config = DEFA
 
 @contextmanager
 def _opened(config: Path, name: str | None) -> Iterator["Context"]:
-    from driftwatch.calibration.questions import judge_of
-    from driftwatch.config.project import load_project
-    from driftwatch.config.watch import load_watch
-    from driftwatch.state.context import Context
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.engine.config.watch import load_watch
+    from driftwatch.engine.context import Context
+    from driftwatch.monitors.judge.questions import judge_of
 
     project = load_project(config)
     watch = load_watch(project, name)
@@ -164,17 +164,17 @@ def _opened(config: Path, name: str | None) -> Iterator["Context"]:
 
 
 def _named(labeller: str | None) -> str:
-    from driftwatch.calibration.labelling import named
+    from driftwatch.monitors.judge.labelling import named
 
     return named(options.who(None) if labeller is None else labeller)
 
 
 def _write_sheet(context: "Context", labels: "Labels", path: Path, labeller: str | None) -> int:
     """What the labeller has yet to label; with none named, everything."""
-    from driftwatch.calibration.labelling import unlabelled
     from driftwatch.cli.calibrate_label import parts_of, question_of
     from driftwatch.documents.files import write_file
     from driftwatch.documents.xlsx import refuse_workbook_name
+    from driftwatch.monitors.judge.labelling import unlabelled
     from driftwatch.records.faults import UserError
     from driftwatch.suites.labels_sheets import sheet_bytes
 

@@ -5,11 +5,11 @@ from typing import TextIO
 
 import typer
 
-from driftwatch.calibration import labelling
-from driftwatch.calibration.labelling import Prompt
 from driftwatch.cli.output import say, say_quoted
+from driftwatch.engine.context import Context
+from driftwatch.monitors.judge import labelling
+from driftwatch.monitors.judge.labelling import Prompt
 from driftwatch.records.text import plural
-from driftwatch.state.context import Context
 from driftwatch.suites.labels import Label, Labels
 
 _ANSWERS = ("pass", "fail", "skip", "back", "quit")

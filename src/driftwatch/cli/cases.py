@@ -12,8 +12,8 @@ from driftwatch.records.faults import MOST_FAULTS_SHOWN, Fault, Place, UserError
 from driftwatch.records.text import plural
 
 if TYPE_CHECKING:
-    from driftwatch.commands.cases_import import Import
-    from driftwatch.commands.cases_lint import Finding
+    from driftwatch.app.commands.cases_import import Import
+    from driftwatch.app.commands.cases_lint import Finding
 
 app = options.group("Keep the tuned cases: add, import, retire and lint them.")
 
@@ -56,9 +56,9 @@ def add(
 
     --then, --check, --must-mention and --unacceptable can each be given several times.
     """
-    from driftwatch.commands import cases_add
-    from driftwatch.config.project import load_project
-    from driftwatch.config.watch import load_watch
+    from driftwatch.app.commands import cases_add
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.engine.config.watch import load_watch
 
     typed = given is not None or input_file or input_diff
     if sum(map(bool, (run, log, typed))) != 1 or (input_file and input_diff):
@@ -125,9 +125,9 @@ def import_(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Convert tests from promptfoo, OpenAI Evals, Inspect or DeepEval."""
-    from driftwatch.commands.cases_import import plan_import
-    from driftwatch.config.project import load_project
+    from driftwatch.app.commands.cases_import import plan_import
     from driftwatch.documents.tree import as_json as plain
+    from driftwatch.engine.config.project import load_project
 
     is_set_up = watch or config != DEFAULT_CONFIG or config.exists()
     project = load_project(config) if is_set_up else None
@@ -187,9 +187,9 @@ def retire(
     """Take cases out of their files, and record why. Critical and severe ones are refused."""
     from datetime import UTC, datetime
 
-    from driftwatch.commands.cases_retire import retire_cases
-    from driftwatch.config.project import load_project
-    from driftwatch.config.watch import load_watch
+    from driftwatch.app.commands.cases_retire import retire_cases
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.engine.config.watch import load_watch
 
     reason = options.stated(reason, "--reason")
     built, today = load_watch(load_project(config), watch), datetime.now(UTC).date()
@@ -215,9 +215,9 @@ def lint(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Find what weakens the suite, and propose a smoke set."""
-    from driftwatch.commands import cases_lint
-    from driftwatch.config.project import load_project
-    from driftwatch.config.watch import load_watch
+    from driftwatch.app.commands import cases_lint
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.engine.config.watch import load_watch
 
     built = load_watch(load_project(config), watch)
     history = cases_lint.recent_history(built)

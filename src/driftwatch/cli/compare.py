@@ -48,13 +48,13 @@ def compare(
     Exits 0 when all are not worse, 1 when any is worse, and otherwise 3. It changes no baseline,
     history or incident.
     """
+    from driftwatch.app.commands.opening import open_for_calls
+    from driftwatch.app.compare import run as command
+    from driftwatch.app.compare.statistics import Verdict
     from driftwatch.cli.progress import with_progress
     from driftwatch.cli.reports.comparison import comparison_markdown, print_comparison
-    from driftwatch.commands import compare as command
-    from driftwatch.commands.opening import open_for_calls
-    from driftwatch.config.project import load_project
-    from driftwatch.decide.candidates import Verdict
     from driftwatch.documents.fields import parse_ratio
+    from driftwatch.engine.config.project import load_project
     from driftwatch.records.codec import to_json
 
     try:

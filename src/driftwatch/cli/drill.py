@@ -27,10 +27,10 @@ def drill(
     import asyncio
     from contextlib import aclosing
 
-    from driftwatch.commands import drill as drills
-    from driftwatch.config.project import load_project
-    from driftwatch.config.watch import load_watch
-    from driftwatch.daemon.logs import configure_logs
+    from driftwatch.app.commands import drill as drills
+    from driftwatch.app.daemon.logs import configure_logs
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.engine.config.watch import load_watch
     from driftwatch.notify.slack_blocks import as_text, payload
     from driftwatch.store.outbox import SENT
 

@@ -41,11 +41,11 @@ def export(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Write every attempt as a row, with each version that it was made under."""
-    from driftwatch.config.project import load_project
+    from driftwatch.app.reports.export import rows_of
+    from driftwatch.app.reports.results import find_run
     from driftwatch.documents.xlsx import refuse_workbook_name
-    from driftwatch.reports.export import rows_of
-    from driftwatch.reports.results import find_run
-    from driftwatch.state.clock import utc_now
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.records.clock import utc_now
 
     if output:
         refuse_workbook_name(output)
@@ -77,8 +77,8 @@ def _write_lines(rows: Iterable[dict[str, Any]], out: TextIO) -> None:
 
 
 def _write_csv(rows: Iterable[dict[str, Any]], out: TextIO) -> None:
+    from driftwatch.app.reports.export import COLUMNS
     from driftwatch.documents.csv import safe_cell
-    from driftwatch.reports.export import COLUMNS
 
     def cell(value: Any) -> str:
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

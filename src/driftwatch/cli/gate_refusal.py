@@ -30,9 +30,9 @@ def record_refusal(arguments: list[str], problem: str) -> None:
 
 
 def _store(config: Path, watch: str | None, problem: str) -> None:
-    from driftwatch.config.project import load_project
-    from driftwatch.reports.latest import GATE_REFUSAL, GateRefusal
-    from driftwatch.state.clock import utc_now
+    from driftwatch.app.reports.latest import GATE_REFUSAL, GateRefusal
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.records.clock import utc_now
     from driftwatch.store.address import file_of, parse_address
 
     project = load_project(config)

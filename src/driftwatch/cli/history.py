@@ -25,8 +25,8 @@ def runs(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """List runs, newest first."""
-    from driftwatch.config.project import load_project
-    from driftwatch.reports.json import run_json
+    from driftwatch.app.reports.json import run_json
+    from driftwatch.engine.config.project import load_project
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
@@ -65,10 +65,10 @@ def show(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Show a run: which cases failed, and why."""
+    from driftwatch.app.reports.json import cases_json, run_json
+    from driftwatch.app.reports.results import find_run, first_troubles, results_of
     from driftwatch.cli.reports.terminal import MOST_CASES, print_report
-    from driftwatch.config.project import load_project
-    from driftwatch.reports.json import cases_json, run_json
-    from driftwatch.reports.results import find_run, first_troubles, results_of
+    from driftwatch.engine.config.project import load_project
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
@@ -100,10 +100,10 @@ def diff(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Compare two runs case by case, and say what else differs between them."""
+    from driftwatch.app.reports.diff import compare, comparison_json
+    from driftwatch.app.reports.results import find_run
     from driftwatch.cli.reports.terminal import MOST_CASES
-    from driftwatch.config.project import load_project
-    from driftwatch.reports.diff import compare, comparison_json
-    from driftwatch.reports.results import find_run
+    from driftwatch.engine.config.project import load_project
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:

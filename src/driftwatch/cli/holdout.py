@@ -18,8 +18,8 @@ app = options.group("Keep the sealed cases that no one tunes on.")
 @app.command()
 def keygen(output: Output = None, watch: WatchName = None, config: Config = DEFAULT_CONFIG) -> None:
     """Make the holdout's key pair."""
-    from driftwatch.commands import holdout
-    from driftwatch.config.project import load_project
+    from driftwatch.app.commands import holdout
+    from driftwatch.engine.config.project import load_project
 
     project = load_project(config)
     private, public = holdout.keygen(project, project.watch_name(watch), output)
@@ -37,11 +37,11 @@ def seal(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Encrypt cases, with their fixtures, as one batch that is safe to commit."""
-    from driftwatch.commands import holdout
-    from driftwatch.config.project import load_project
-    from driftwatch.config.watch import load_watch
-    from driftwatch.decide.gap import FEWEST_HOLDOUT_CASES
-    from driftwatch.state.clock import utc_now
+    from driftwatch.app.commands import holdout
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.engine.config.watch import load_watch
+    from driftwatch.monitors.gap.statistics import FEWEST_HOLDOUT_CASES
+    from driftwatch.records.clock import utc_now
 
     built = load_watch(load_project(config), watch)
     first = not built.has_cases(Tier.HOLDOUT)
@@ -71,10 +71,10 @@ def promote(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Open sealed cases by moving them into the tuned set, on record and for good."""
-    from driftwatch.commands import holdout
-    from driftwatch.config.project import load_project
-    from driftwatch.config.watch import load_watch
-    from driftwatch.state.clock import utc_now
+    from driftwatch.app.commands import holdout
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.engine.config.watch import load_watch
+    from driftwatch.records.clock import utc_now
 
     project = load_project(config)
     built = load_watch(project, watch)

@@ -14,7 +14,7 @@ from driftwatch.cli.output import say, say_json, say_quoted, say_table
 from driftwatch.records.text import excerpt, moment, plural
 
 if TYPE_CHECKING:
-    from driftwatch.alerting.transaction import WatchTransaction
+    from driftwatch.engine.alerting.transaction import WatchTransaction
 
 app = options.group("List, read, acknowledge and silence incidents.")
 outbox = options.group("Deal with messages that a destination refused for good.")
@@ -29,11 +29,11 @@ def list_incidents(
     as_json: Json = False, watch: WatchName = None, config: Config = DEFAULT_CONFIG
 ) -> None:
     """List the open incidents, and those resolved in the last 30 days."""
-    from driftwatch.commands.incidents import recent
-    from driftwatch.config.project import load_project
-    from driftwatch.reports.incident_json import incident_json
-    from driftwatch.reports.incidents import state_in_words
-    from driftwatch.state.clock import utc_now
+    from driftwatch.app.commands.incidents import recent
+    from driftwatch.app.reports.incident_json import incident_json
+    from driftwatch.app.reports.incidents import state_in_words
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.records.clock import utc_now
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
@@ -63,11 +63,11 @@ def show(
     incident_id: Id, as_json: Json = False, watch: WatchName = None, config: Config = DEFAULT_CONFIG
 ) -> None:
     """Show an incident: what fell, since when, what moved, and replies before and after."""
-    from driftwatch.commands.incidents import find
-    from driftwatch.config.project import load_project
-    from driftwatch.reports.incident_json import incident_detail_json
-    from driftwatch.reports.incidents import state_in_words, waiting_for
-    from driftwatch.state.clock import utc_now
+    from driftwatch.app.commands.incidents import find
+    from driftwatch.app.reports.incident_json import incident_detail_json
+    from driftwatch.app.reports.incidents import state_in_words, waiting_for
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.records.clock import utc_now
 
     with load_project(config).open_store() as store, store.read() as session:
         incident = find(session, incident_id, watch)
@@ -107,7 +107,7 @@ def ack(
     incident_id: Id, by: options.By = None, watch: WatchName = None, config: Config = DEFAULT_CONFIG
 ) -> None:
     """Acknowledge an incident, which stops its reminders."""
-    from driftwatch.commands.incidents import acknowledge
+    from driftwatch.app.commands.incidents import acknowledge
 
     with transaction(config, watch, incident_id) as tx:
         incident = acknowledge(tx, incident_id, options.who(by))
@@ -127,7 +127,7 @@ def silence(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Hold pages and reminders back for a time. What is still open then is told."""
-    from driftwatch.commands import incidents
+    from driftwatch.app.commands import incidents
 
     span = timedelta(seconds=options.seconds(length, "--for"))
     with transaction(config, watch, incident_id) as tx:
@@ -139,7 +139,7 @@ def silence(
 @app.command()
 def recheck(incident_id: Id, watch: WatchName = None, config: Config = DEFAULT_CONFIG) -> None:
     """Have the daemon run the incident's tiers now, after a repair, and not at its next slot."""
-    from driftwatch.commands import incidents
+    from driftwatch.app.commands import incidents
 
     with transaction(config, watch, incident_id) as tx:
         runs = incidents.recheck(tx, incident_id)
@@ -156,7 +156,7 @@ def accept(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Accept a wider gap or changed replies as the new reference, which resolves the incident."""
-    from driftwatch.commands import incidents
+    from driftwatch.app.commands import incidents
 
     approval = options.stated(approved_by, "--approved-by"), options.stated(reason, "--reason")
     with transaction(config, watch, incident_id) as tx:
@@ -177,8 +177,8 @@ def drop(watch: WatchName = None, config: Config = DEFAULT_CONFIG) -> None:
 
 
 def _unpark(config: Path, watch: str | None, drop: bool) -> int:
-    from driftwatch.config.project import load_project
-    from driftwatch.state.clock import utc_now
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.records.clock import utc_now
 
     project = load_project(config)
     with project.open_store() as store, store.write() as session:
@@ -191,11 +191,11 @@ def transaction(
     config: Path, watch: str | None, incident_id: int | None = None
 ) -> Iterator["WatchTransaction"]:
     """The messages that it leaves in the outbox are the daemon's to deliver."""
-    from driftwatch.alerting.transaction import Messaging, WatchTransaction
-    from driftwatch.commands.incidents import find
-    from driftwatch.config.project import load_project
-    from driftwatch.daemon.logs import configure_logs
-    from driftwatch.state.clock import utc_now
+    from driftwatch.app.commands.incidents import find
+    from driftwatch.app.daemon.logs import configure_logs
+    from driftwatch.engine.alerting.transaction import Messaging, WatchTransaction
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.records.clock import utc_now
 
     configure_logs("error")
     project = load_project(config)

@@ -9,8 +9,8 @@ from time import monotonic
 from typing import TYPE_CHECKING, TypeVar
 
 from driftwatch.cli.output import note
-from driftwatch.config.watch import Watch
-from driftwatch.measuring.paid_calls import Progress
+from driftwatch.engine.config.watch import Watch
+from driftwatch.engine.measuring.paid_calls import Progress
 from driftwatch.records.attempts import Attempt, Outcome
 
 if TYPE_CHECKING:

@@ -15,8 +15,8 @@ app = options.group("Read and accept a change in the model's replies.")
 @app.command()
 def show(watch: WatchName = None, config: Config = DEFAULT_CONFIG) -> None:
     """Show whether replies have changed, with some from before and after."""
-    from driftwatch.config.project import load_project
-    from driftwatch.state.replies import statuses
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.monitors.replies.state import statuses
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
@@ -42,7 +42,7 @@ def accept(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Compare later replies with the changed ones. The baseline's pass rates stay."""
-    from driftwatch.commands import replies
+    from driftwatch.app.commands import replies
 
     approval = options.stated(approved_by, "--approved-by"), options.stated(reason, "--reason")
     with transaction(config, watch) as tx:

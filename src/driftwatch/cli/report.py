@@ -10,8 +10,8 @@ from driftwatch.cli.output import note
 from driftwatch.records.faults import UserError
 
 if TYPE_CHECKING:
-    from driftwatch.config.project import Project
-    from driftwatch.config.watch import Watch
+    from driftwatch.engine.config.project import Project
+    from driftwatch.engine.config.watch import Watch
     from driftwatch.store.session import Session
 
 
@@ -31,10 +31,10 @@ def report(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Write a run or an incident as one HTML file that needs nothing else."""
-    from driftwatch.config.project import load_project
+    from driftwatch.app.reports.results import find_run
     from driftwatch.documents.files import write_file
-    from driftwatch.reports.results import find_run
-    from driftwatch.state.clock import utc_now
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.records.clock import utc_now
     from driftwatch.web.report import incident_report, run_report
 
     if run is not None and incident is not None:
@@ -61,10 +61,10 @@ def report(
 
 
 def _latest(session: "Session", project: "Project", names: list[str]) -> str:
+    from driftwatch.app.reports.latest import GateRefusal, latest_outcome
+    from driftwatch.records.clock import utc_now
     from driftwatch.records.runs import Run, RunState
     from driftwatch.records.text import moment
-    from driftwatch.reports.latest import GateRefusal, latest_outcome
-    from driftwatch.state.clock import utc_now
     from driftwatch.web.report import latest_report
 
     outcomes, watches = {name: latest_outcome(session, name) for name in names}, {}
@@ -83,7 +83,7 @@ def _latest(session: "Session", project: "Project", names: list[str]) -> str:
 
 def _loaded(project: "Project", name: str) -> "Watch | None":
     """Only the cases' inputs come from it, so a report can do without."""
-    from driftwatch.config.watch import load_watch
+    from driftwatch.engine.config.watch import load_watch
 
     try:
         return load_watch(project, name)

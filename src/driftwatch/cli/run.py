@@ -30,14 +30,14 @@ def run(
     Exits 0 when it passes, 1 when it fails, 2 on bad usage and 3 with no verdict. It sends no
     alert, and stays out of the daemon's history and gauges.
     """
+    from driftwatch.app.commands.opening import open_for_calls
+    from driftwatch.app.gate.report import gate_json, gate_report
+    from driftwatch.app.gate.run import Selection, run_gate
     from driftwatch.cli.progress import with_progress
     from driftwatch.cli.reports import terminal
     from driftwatch.cli.reports.junit import junit_report
     from driftwatch.cli.reports.markdown import markdown_report
-    from driftwatch.commands.gate import Selection, run_gate
-    from driftwatch.commands.gate_report import gate_json, gate_report
-    from driftwatch.commands.opening import open_for_calls
-    from driftwatch.config.project import load_project
+    from driftwatch.engine.config.project import load_project
     from driftwatch.records.runs import Verdict
 
     selection = Selection(tier, case or (), category or (), repeats)

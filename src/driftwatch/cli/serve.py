@@ -22,8 +22,8 @@ def serve(
     It reloads on SIGHUP and when its files change, and stops cleanly on SIGTERM.
     """
     _import_structlog_alone()
-    from driftwatch.daemon.daemon import Role
-    from driftwatch.daemon.process import run_until_stopped
+    from driftwatch.app.daemon.daemon import Role
+    from driftwatch.app.daemon.process import run_until_stopped
     from driftwatch.web.server import listening
 
     run_until_stopped(config, watch, Role.SCHEDULER if no_worker else Role.BOTH, listening)

@@ -11,8 +11,8 @@ from driftwatch.records.cases import Tier
 from driftwatch.records.text import plural, span
 
 if TYPE_CHECKING:
-    from driftwatch.commands.simulate import Cost, Outlook, TierOutlook
-    from driftwatch.decide.simulation.forecast import Catch
+    from driftwatch.app.commands.simulate import Cost, Outlook, TierOutlook
+    from driftwatch.app.simulation.forecast import Catch
 
 Effort = Annotated[
     float,
@@ -27,9 +27,9 @@ def simulate(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Predict false pages, how soon falls are caught, and the cost. It calls no model."""
-    from driftwatch.commands.simulate import outlook_of
-    from driftwatch.config.project import load_project
-    from driftwatch.config.watch import load_watch
+    from driftwatch.app.commands.simulate import outlook_of
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.engine.config.watch import load_watch
 
     if not 0 < effort <= 100:
         raise typer.BadParameter("it must be over 0, and 100 at most", param_hint="--effort")
@@ -55,7 +55,7 @@ def simulate(
 
 
 def _describe(outlook: "TierOutlook") -> None:
-    from driftwatch.decide.schedule import YEAR
+    from driftwatch.stats.schedule import YEAR
 
     forecast, period = outlook.forecast, YEAR / outlook.runs_per_year
     say(f"\n{outlook.tier}: a run every {span(period)}", bold=True)

@@ -13,8 +13,8 @@ from driftwatch.cli.output import FAILED, NO_VERDICT, note, say, say_quoted, say
 from driftwatch.records.faults import UserError
 
 if TYPE_CHECKING:
-    from driftwatch.demo.scaffold import Started
-    from driftwatch.onboarding.settings_guess import System
+    from driftwatch.cli.demo.scaffold import Started
+    from driftwatch.cli.onboarding.settings_guess import System
 
 _INTERRUPTED = 130
 _NEXT_STEPS = (
@@ -49,9 +49,9 @@ def demo(
     import signal
     import tempfile
 
-    from driftwatch.config.variables import Overrides
-    from driftwatch.demo.stage import DemoError
-    from driftwatch.demo.story import Demo
+    from driftwatch.cli.demo.stage import DemoError
+    from driftwatch.cli.demo.story import Demo
+    from driftwatch.engine.config.variables import Overrides
 
     async def until_stopped(show: Demo) -> None:
         playing = asyncio.create_task(show.play(keep_running))
@@ -114,8 +114,8 @@ def init(
 
     Exits 3, and writes nothing, if the call fails.
     """
-    from driftwatch.demo.scaffold import start_project
-    from driftwatch.onboarding.settings_guess import System, is_url, looks_like_a_model
+    from driftwatch.cli.demo.scaffold import start_project
+    from driftwatch.cli.onboarding.settings_guess import System, is_url, looks_like_a_model
 
     if folder and is_url(folder):
         folder, system = system, folder
@@ -144,8 +144,8 @@ def init(
 
 
 def _init_for(system: "System", question: str | None, config: Path) -> None:
-    from driftwatch.demo.own_system import FIRST_CASES, start_for_system
-    from driftwatch.onboarding.first_call import NoAnswerError
+    from driftwatch.cli.demo.own_system import FIRST_CASES, start_for_system
+    from driftwatch.cli.onboarding.first_call import NoAnswerError
     from driftwatch.records.text import excerpt
 
     try:

@@ -7,14 +7,14 @@ from driftwatch.cli.output import say, say_json, say_table
 from driftwatch.records.text import excerpt, moment, percent, plural
 
 if TYPE_CHECKING:
-    from driftwatch.reports.status import WatchStatus
+    from driftwatch.app.reports.status import WatchStatus
 
 
 def status(as_json: Json = False, watch: WatchName = None, config: Config = DEFAULT_CONFIG) -> None:
     """Show how each watch stands, as the daemon last saw it."""
-    from driftwatch.config.project import load_project
-    from driftwatch.reports.status import status_json, status_of
-    from driftwatch.state.clock import utc_now
+    from driftwatch.app.reports.status import status_json, status_of
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.records.clock import utc_now
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
@@ -27,8 +27,8 @@ def status(as_json: Json = False, watch: WatchName = None, config: Config = DEFA
 
 
 def _problems(status: "WatchStatus") -> list[tuple[str, str]]:
-    from driftwatch.reports.incidents import state_in_words
-    from driftwatch.state.clock import utc_now
+    from driftwatch.app.reports.incidents import state_in_words
+    from driftwatch.records.clock import utc_now
 
     rows = []
     for each in status.incidents:
@@ -38,8 +38,8 @@ def _problems(status: "WatchStatus") -> list[tuple[str, str]]:
 
 
 def _describe(status: "WatchStatus") -> None:
+    from driftwatch.app.reports.status import State
     from driftwatch.cli.reports.wording import identity
-    from driftwatch.reports.status import State
 
     colour = {State.AT_BASELINE: "green", State.INCIDENT: "red"}.get(status.state, "yellow")
     say(f"{status.name}: {status.state.words}", colour, bold=True)

@@ -27,7 +27,7 @@ def move(
 
     The old store is left as it is. An interrupted move copies nothing; run it again.
     """
-    from driftwatch.config.project import load_project
+    from driftwatch.engine.config.project import load_project
     from driftwatch.store.move import move
 
     project = load_project(config)

@@ -13,8 +13,8 @@ from driftwatch.records.faults import Fault, Place, StoreError, UserError
 from driftwatch.records.text import plural, some
 
 if TYPE_CHECKING:
-    from driftwatch.config.project import Project
-    from driftwatch.config.watch import Watch
+    from driftwatch.engine.config.project import Project
+    from driftwatch.engine.config.watch import Watch
 
 
 def validate(
@@ -37,7 +37,7 @@ def validate(
 
     Exits 2 on a fault, 1 where --against finds something weaker, and 3 where a --live call fails.
     """
-    from driftwatch.commands.gate_changes import weaker_than
+    from driftwatch.app.gate.changes import weaker_than
 
     if schemas:
         _write_schemas(schemas)
@@ -66,10 +66,10 @@ def validate(
 def _loaded(
     config: Path, name: str | None, live: bool, require_baseline: bool
 ) -> tuple["Project", list["Watch"]]:
-    from driftwatch.config.candidates import check_candidates
-    from driftwatch.config.project import load_project
-    from driftwatch.config.watch import load_watches
-    from driftwatch.state.clock import utc_now
+    from driftwatch.engine.config.candidates import check_candidates
+    from driftwatch.engine.config.project import load_project
+    from driftwatch.engine.config.watch import load_watches
+    from driftwatch.records.clock import utc_now
     from driftwatch.suites.labels_file import read_labels
 
     project = load_project(config)
@@ -103,7 +103,7 @@ def _loaded(
 def _report(watch: "Watch", live: bool) -> dict[str, Any]:
     import asyncio
 
-    from driftwatch.commands import validate as checkup
+    from driftwatch.app.commands import validate as checkup
     from driftwatch.records.codec import to_json
 
     return {
@@ -141,8 +141,8 @@ def _print(reports: list[dict[str, Any]], warnings: list[str], weaker: list[str]
 
 
 def _write_schemas(folder: Path) -> None:
-    from driftwatch.config.schemas import schemas
     from driftwatch.documents.files import write_file
+    from driftwatch.engine.config.schemas import schemas
 
     for name, schema in schemas().items():
         write_file(folder / name, json.dumps(schema, indent=2) + "\n")

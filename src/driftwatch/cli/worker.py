@@ -8,7 +8,7 @@ def worker(watch: WatchName = None, config: Config = DEFAULT_CONFIG) -> None:
 
     Give it the same files and variables as `serve`. It reloads and stops as `serve` does.
     """
-    from driftwatch.daemon.daemon import Role
-    from driftwatch.daemon.process import run_until_stopped
+    from driftwatch.app.daemon.daemon import Role
+    from driftwatch.app.daemon.process import run_until_stopped
 
     run_until_stopped(config, watch, Role.WORKER)

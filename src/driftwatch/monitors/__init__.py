@@ -1,1 +1,1 @@
-"""What is looked for after each run. A new monitor is a module here, and a line in `registry`."""
+"""One folder for each kind of problem. No monitor imports another."""

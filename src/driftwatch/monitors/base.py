@@ -6,16 +6,16 @@ from datetime import datetime
 from functools import cached_property
 from typing import Protocol
 
-from driftwatch.alerting.transaction import WatchTransaction
-from driftwatch.config.holdout import OpenHoldout
-from driftwatch.config.watch import Watch
-from driftwatch.measuring.sampler import Sampler
+from driftwatch.engine.alerting.transaction import WatchTransaction
+from driftwatch.engine.config.holdout import OpenHoldout
+from driftwatch.engine.config.watch import Watch
+from driftwatch.engine.context import Context
+from driftwatch.engine.history import runs_until
+from driftwatch.engine.measuring.sampler import Sampler
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Counts, RunCounts
 from driftwatch.records.incidents import Confirmation, Incident, IncidentKind
 from driftwatch.records.runs import Reason, Run
-from driftwatch.state.context import Context
-from driftwatch.state.history import runs_until
 from driftwatch.store.session import Session
 
 MOST_TRIES = 4  # of a confirmation whose attempts err

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from driftwatch.calibration.state import CALIBRATION
-from driftwatch.decide.cause import Clues, what_moved, with_changed_replies
-from driftwatch.decide.changes import output_tokens
+from driftwatch.engine.context import Context
+from driftwatch.engine.measuring.paid_calls import PaidCalls
 from driftwatch.grading.grader import AnswerKey
-from driftwatch.measuring.paid_calls import PaidCalls
 from driftwatch.monitors.base import Confirming
+from driftwatch.monitors.judge.state import CALIBRATION
+from driftwatch.monitors.replies.state import changes
 from driftwatch.records.attempts import Attempt, Outcome
 from driftwatch.records.calls import Reply, Usage
 from driftwatch.records.cases import Tier
@@ -17,8 +17,8 @@ from driftwatch.records.counts import Tally
 from driftwatch.records.incidents import Cause, FallenCase
 from driftwatch.records.messages import Fact, Sample
 from driftwatch.records.runs import Run
-from driftwatch.state.context import Context
-from driftwatch.state.replies import changes
+from driftwatch.stats.cause import Clues, what_moved, with_changed_replies
+from driftwatch.stats.changes import output_tokens
 from driftwatch.store.session import Session
 
 MOST_SAMPLES = 10

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,6 +13,19 @@ PROMPT_TOKENS, COMPLETION_TOKENS = "prompt_tokens", "completion_tokens"
 BUILT_IN = (LATENCY, FIRST_TOKEN, COST, PROMPT_TOKENS, COMPLETION_TOKENS)
 # Times are averaged as logarithms, so that one very slow call does not decide a run's figure.
 TIMES = (LATENCY, FIRST_TOKEN)
+
+UP, DOWN = 1, -1
+
+
+@dataclass(frozen=True, slots=True)
+class SignalRule:
+    """Which changes of a signal count."""
+
+    name: str
+    tolerance: float  # as a share of the usual value
+    sides: tuple[int, ...] = (UP,)
+    least_change: float = 0.0  # in the signal's own unit
+    least_runs: int = 1  # in a row that must show it
 
 
 class Figure(NamedTuple):

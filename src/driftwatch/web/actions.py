@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from aiohttp import web
 
-from driftwatch.commands import incidents, replies
+from driftwatch.app.commands import incidents, replies
 from driftwatch.records.cases import Tier
 from driftwatch.records.runs import Run
 from driftwatch.records.text import excerpt

@@ -5,9 +5,9 @@ from typing import Any
 
 from aiohttp import web
 
-from driftwatch.reports.incident_json import incident_detail_json, incident_json
-from driftwatch.reports.json import cases_json, run_json
-from driftwatch.reports.status import status_json, status_of
+from driftwatch.app.reports.incident_json import incident_detail_json, incident_json
+from driftwatch.app.reports.json import cases_json, run_json
+from driftwatch.app.reports.status import status_json, status_of
 from driftwatch.store.session import Session
 from driftwatch.web.actions import request_run
 from driftwatch.web.pages import INCIDENT, TIERS

@@ -7,11 +7,11 @@ from urllib.parse import urlencode
 
 from aiohttp import web
 
-from driftwatch.alerting.transaction import WatchTransaction
-from driftwatch.calibration import labelling
-from driftwatch.calibration.questions import judge_of
+from driftwatch.app.watcher import Watcher
+from driftwatch.engine.alerting.transaction import WatchTransaction
+from driftwatch.monitors.judge import labelling
+from driftwatch.monitors.judge.questions import judge_of
 from driftwatch.store.session import Session
-from driftwatch.watching.watcher import Watcher
 from driftwatch.web.actions import name_in, remembering
 from driftwatch.web.grading import GRADINGS, Grading
 from driftwatch.web.probes import DAEMON

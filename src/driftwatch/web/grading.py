@@ -6,11 +6,11 @@ from collections.abc import Callable
 import structlog
 from aiohttp import web
 
-from driftwatch.calibration import labelling
-from driftwatch.measuring.paid_calls import Progress, first_reason
+from driftwatch.engine.context import Context
+from driftwatch.engine.measuring.paid_calls import Progress, first_reason
+from driftwatch.monitors.judge import labelling
 from driftwatch.records.attempts import Attempt, Outcome
 from driftwatch.records.faults import UserError
-from driftwatch.state.context import Context
 
 log = structlog.get_logger()
 

@@ -12,10 +12,10 @@ from prometheus_client.core import Metric
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
-from driftwatch.measuring import spending
-from driftwatch.monitors.registry import BY_INCIDENT_KIND
+from driftwatch.app.registry import BY_INCIDENT_KIND
+from driftwatch.app.reports.status import TierStatus, WatchStatus, status_of
+from driftwatch.engine.measuring import spending
 from driftwatch.records.text import printable
-from driftwatch.reports.status import TierStatus, WatchStatus, status_of
 from driftwatch.store.outbox import Backlog
 from driftwatch.store.session import Session
 

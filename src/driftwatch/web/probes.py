@@ -3,7 +3,7 @@
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from driftwatch.daemon.daemon import Daemon
+from driftwatch.app.daemon.daemon import Daemon
 from driftwatch.records.faults import StoreError
 from driftwatch.web.metrics import exposition
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlencode
 
+from driftwatch.app.reports.incidents import ending_of, handling_of
+from driftwatch.app.reports.search import CaseFilter, Result
 from driftwatch.records.text import excerpt, moment, percent, plural, printable, span
-from driftwatch.reports.incidents import ending_of, handling_of
-from driftwatch.reports.search import CaseFilter, Result
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from datetime import datetime
 from itertools import groupby
 
-from driftwatch.config.watch import Watch
+from driftwatch.app.compare import wording as comparison_words
+from driftwatch.app.compare.result import Comparison
+from driftwatch.app.reports.latest import GateRefusal
+from driftwatch.engine.config.watch import Watch
 from driftwatch.records.incidents import Incident
 from driftwatch.records.runs import Run
-from driftwatch.reports import comparison_words
-from driftwatch.reports.comparison import Comparison
-from driftwatch.reports.latest import GateRefusal
 from driftwatch.store.session import Session
 from driftwatch.web.render import render
 from driftwatch.web.views import differences, incidents, runs

@@ -6,15 +6,15 @@ from urllib.parse import unquote, urlsplit
 
 from aiohttp import web
 
-from driftwatch.config.watch import Watch
-from driftwatch.daemon.daemon import Daemon
+from driftwatch.app.daemon.daemon import Daemon
+from driftwatch.app.reports.search import CaseFilter, Result
+from driftwatch.app.watcher import Watcher
+from driftwatch.engine.config.watch import Watch
 from driftwatch.records.codec import SCHEMA_VERSION
 from driftwatch.records.incidents import Incident
 from driftwatch.records.runs import Run
 from driftwatch.records.text import excerpt, printable
-from driftwatch.reports.search import CaseFilter, Result
 from driftwatch.store.session import Session
-from driftwatch.watching.watcher import Watcher
 from driftwatch.web import way_back
 from driftwatch.web.probes import DAEMON
 from driftwatch.web.render import render

@@ -7,8 +7,8 @@ import structlog
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from driftwatch.config.settings import parse_listen
-from driftwatch.daemon.daemon import Daemon
+from driftwatch.app.daemon.daemon import Daemon
+from driftwatch.engine.config.settings import parse_listen
 from driftwatch.records.faults import StoreError, UserError
 from driftwatch.web import access, actions, api, calibration, grading, pages, probes
 from driftwatch.web.render import content_policy

@@ -10,7 +10,7 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import expect
 
-from driftwatch.calibration import labelling
+from driftwatch.monitors.judge import labelling
 from driftwatch.suites.labels import Item, Label, Labels
 from tests.support.browser import PHONE, look_again, press, set_clock, tab
 from tests.support.judges import write_labels

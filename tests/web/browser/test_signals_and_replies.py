@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 from playwright.async_api import expect
 
-from driftwatch.calibration import labelling
+from driftwatch.monitors.judge import labelling
+from driftwatch.monitors.replies.state import STATUS, ReplyStatus
 from driftwatch.records.incidents import Finding
 from driftwatch.records.messages import Sample
-from driftwatch.state.replies import STATUS, ReplyStatus
 from driftwatch.suites.labels import Label
-from tests.monitors.test_replies import NIGHTLY, cases, speaking, swap
-from tests.monitors.test_signals import TOKENS, run, watching
+from tests.monitors.replies.test_monitor import NIGHTLY, cases, speaking, swap
+from tests.monitors.signals.test_monitor import TOKENS, run, watching
 from tests.support.browser import PHONE, look_again, tab
 from tests.support.judges import write_labels
 from tests.support.timeline import timeline

@@ -1,9 +1,9 @@
 """The calibration report on a terminal."""
 
-from driftwatch.calibration.report import Figures, Report
 from driftwatch.cli.output import say, say_table
 from driftwatch.cli.reports.wording import identity
-from driftwatch.decide.agreement import Estimate
+from driftwatch.monitors.judge.agreement import Estimate
+from driftwatch.monitors.judge.report import Figures, Report
 from driftwatch.records.text import excerpt, percent, plural, some
 
 _MOST_SHOWN = 5

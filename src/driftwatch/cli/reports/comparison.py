@@ -1,11 +1,11 @@
 """A comparison in the terminal, and as Markdown for a pull request."""
 
+from driftwatch.app.compare import wording as words
+from driftwatch.app.compare.result import CandidateResult, Comparison, Flip, FlipSide
+from driftwatch.app.compare.statistics import Verdict
 from driftwatch.cli.output import say, say_table
 from driftwatch.cli.reports.markdown import code, table
-from driftwatch.decide.candidates import Verdict
 from driftwatch.records.text import excerpt
-from driftwatch.reports import comparison_words as words
-from driftwatch.reports.comparison import CandidateResult, Comparison, Flip, FlipSide
 
 _FLIPS_IN_A_TERMINAL = 10
 _FLIPS_IN_MARKDOWN = 40  # over all candidates, which keeps it within the size of a comment

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from driftwatch.app.reports.results import CaseResult, Results
 from driftwatch.cli.reports import wording
 from driftwatch.records.attempts import Attempt
 from driftwatch.records.runs import Verdict
 from driftwatch.records.text import printable
-from driftwatch.reports.results import CaseResult, Results
 
 
 def junit_report(results: Results, troubles: Mapping[str, Attempt]) -> bytes:

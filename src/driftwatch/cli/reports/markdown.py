@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from driftwatch.app.reports.results import Results
 from driftwatch.cli.reports import wording
 from driftwatch.records.attempts import Attempt
 from driftwatch.records.text import excerpt
-from driftwatch.reports.results import Results
 
 MOST_CASES = 50  # which keeps it within the size of a comment
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
+from driftwatch.app.reports.results import Results
 from driftwatch.cli.output import say, say_table
 from driftwatch.cli.reports import wording
 from driftwatch.records.attempts import Attempt
 from driftwatch.records.runs import Verdict
 from driftwatch.records.text import excerpt
-from driftwatch.reports.results import Results
 
 MOST_CASES = 15
 

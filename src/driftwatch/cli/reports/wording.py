@@ -1,10 +1,10 @@
 """The words that a run's reports share."""
 
+from driftwatch.app.reports.results import Results
 from driftwatch.records.attempts import Attempt
 from driftwatch.records.calls import Identity, Provenance, Reply
 from driftwatch.records.runs import Run, Score, Verdict
 from driftwatch.records.text import excerpt, percent, plural
-from driftwatch.reports.results import Results
 
 _VERDICTS = {Verdict.PASS: "PASS", Verdict.FAIL: "FAIL", Verdict.NO_DATA: "NO VERDICT"}
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from driftwatch.decide.candidates import Difference
-from driftwatch.reports import comparison_words as words
-from driftwatch.reports.comparison import CandidateResult
+from driftwatch.app.compare import wording as words
+from driftwatch.app.compare.result import CandidateResult
+from driftwatch.app.compare.statistics import Difference
 
 _REACHES = (0.05, 0.1, 0.2, 0.5, 1.0)  # how far the axis may run on each side of zero
 

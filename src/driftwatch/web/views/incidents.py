@@ -3,12 +3,12 @@
 from datetime import datetime
 from typing import Any
 
-from driftwatch.commands import incidents
-from driftwatch.config.watch import Watch
+from driftwatch.app.commands import incidents
+from driftwatch.app.reports.incidents import signal_in_words, waiting_for
+from driftwatch.app.reports.status import status_of
+from driftwatch.engine.config.watch import Watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Incident
-from driftwatch.reports.incidents import signal_in_words, waiting_for
-from driftwatch.reports.status import status_of
 from driftwatch.store.session import Session
 from driftwatch.web.views.ranking import cases_as_run
 from driftwatch.web.views.signals import incident_chart

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from driftwatch.calibration import labelling
-from driftwatch.calibration.state import CALIBRATION
-from driftwatch.config.watch import Watch
+from driftwatch.engine.config.watch import Watch
+from driftwatch.monitors.judge import labelling
+from driftwatch.monitors.judge.state import CALIBRATION
 from driftwatch.store.session import Session
 from driftwatch.suites.labels import Labels, person_of
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from driftwatch.config.watch import Watch
+from driftwatch.app.reports.search import CaseFilter
+from driftwatch.engine.baselines import stored_baseline
+from driftwatch.engine.config.watch import Watch
 from driftwatch.records.cases import Case, Tier
 from driftwatch.records.counts import Counts, comparable
 from driftwatch.records.runs import Run
-from driftwatch.reports.search import CaseFilter
-from driftwatch.state.baselines import stored_baseline
 from driftwatch.store.session import Session
 
 

@@ -5,19 +5,19 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from driftwatch.calibration import judge_errors
-from driftwatch.calibration.state import CALIBRATION
-from driftwatch.config.watch import Watch
-from driftwatch.measuring.paid_calls import first_reason
+from driftwatch.app.reports.diff import compare
+from driftwatch.app.reports.incidents import can_end, waiting_for
+from driftwatch.app.reports.results import CaseResult
+from driftwatch.app.reports.search import CaseFilter
+from driftwatch.engine.config.watch import Watch
+from driftwatch.engine.measuring.paid_calls import first_reason
+from driftwatch.monitors.judge import errors as judge_errors
+from driftwatch.monitors.judge.state import CALIBRATION
 from driftwatch.records.attempts import Outcome
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import by_category, total
 from driftwatch.records.faults import UserError
 from driftwatch.records.runs import Purpose, Run
-from driftwatch.reports.diff import compare
-from driftwatch.reports.incidents import can_end, waiting_for
-from driftwatch.reports.results import CaseResult
-from driftwatch.reports.search import CaseFilter
 from driftwatch.store.session import Session
 from driftwatch.web.views.paging import paged
 from driftwatch.web.views.ranking import cases_as_run, filtered, ranking_of

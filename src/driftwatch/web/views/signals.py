@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from statistics import fmean
 
+from driftwatch.app.reports.status import WatchStatus
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Incident
 from driftwatch.records.signals import BUILT_IN, amount
 from driftwatch.records.text import moment
-from driftwatch.reports.status import WatchStatus
 from driftwatch.store.runs import SignalPoint
 from driftwatch.store.session import Session
 from driftwatch.web.views.chart import MOST_COLUMNS, Mark, Stretch, axis_time

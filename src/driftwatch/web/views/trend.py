@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from driftwatch.app.reports.status import WatchStatus
+from driftwatch.engine.baselines import stored_baseline
+from driftwatch.monitors.replies import state as replies
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import comparable, total
 from driftwatch.records.incidents import Incident
-from driftwatch.reports.status import WatchStatus
-from driftwatch.state import replies
-from driftwatch.state.baselines import stored_baseline
 from driftwatch.store.session import Session
 from driftwatch.web.views.chart import Chart, chart_of
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any
 
-from driftwatch.config.watch import Watch
+from driftwatch.app.reports.search import CaseFilter
+from driftwatch.app.reports.status import State, WatchStatus, status_of
+from driftwatch.engine.config.watch import Watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.runs import Purpose
-from driftwatch.reports.search import CaseFilter
-from driftwatch.reports.status import State, WatchStatus, status_of
 from driftwatch.store.session import Session
 from driftwatch.web.views.grid import rows_of
 from driftwatch.web.views.paging import paged

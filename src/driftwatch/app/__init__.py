@@ -1,0 +1,1 @@
+"""The daemon, the commands, the loop of one watch, and the reports."""

@@ -1,0 +1,80 @@
+"""What on-call can do to an incident or a watch."""
+
+from datetime import datetime, timedelta
+
+from driftwatch.app.registry import BY_INCIDENT_KIND
+from driftwatch.engine.alerting import incidents
+from driftwatch.engine.alerting.transaction import WatchTransaction
+from driftwatch.engine.profile import PROFILE
+from driftwatch.monitors.gap import monitor as gap
+from driftwatch.monitors.replies import changes as reply_changes
+from driftwatch.records.cases import Tier
+from driftwatch.records.faults import UserError
+from driftwatch.records.incidents import Incident
+from driftwatch.records.runs import Run
+from driftwatch.store.session import Session
+
+_LONGEST_SILENCE = timedelta(days=30)
+_RECENT = timedelta(days=30)
+
+
+def recent(
+    session: Session, watch: str | None, now: datetime, limit: int | None = None
+) -> list[Incident[object]]:
+    """The open ones, then those resolved in the last 30 days."""
+    return session.incidents.recent(watch, now - _RECENT, limit)
+
+
+def find(session: Session, incident_id: int, watch: str | None = None) -> Incident[object]:
+    incident = session.incidents.get(incident_id)
+    if incident is None or watch not in (None, incident.watch):
+        raise UserError(f"there is no incident {incident_id}; see `driftwatch incidents list`")
+    return incident
+
+
+def acknowledge(tx: WatchTransaction, incident_id: int, by: str) -> Incident[object]:
+    return incidents.acknowledge(tx, _still_open(tx, incident_id), by)
+
+
+def silence(tx: WatchTransaction, incident_id: int | None, length: timedelta, by: str) -> None:
+    """With no incident, the whole watch. A length of nothing ends a silence."""
+    if length > _LONGEST_SILENCE:
+        raise UserError("a silence lasts 30 days at most")
+    if incident_id is None:
+        incidents.silence_watch(tx, tx.now + length, by)
+    else:
+        incidents.silence(tx, _still_open(tx, incident_id), tx.now + length, by)
+
+
+def recheck(tx: WatchTransaction, incident_id: int) -> list[Run]:
+    """Queue a run of each tier that can show the incident to be over."""
+    incident = _still_open(tx, incident_id)
+    tiers = BY_INCIDENT_KIND[incident.kind].tiers_to_recheck(tx, incident)
+    return [request_run(tx, tier) for tier in tiers]
+
+
+def request_run(tx: WatchTransaction, tier: Tier) -> Run:
+    profile = tx.session.memory.get(tx.watch, PROFILE)
+    if profile and tier not in profile.tiers:
+        raise UserError(f"the {tier} tier of {tx.watch} has no cases")
+    return tx.request_run(tier)
+
+
+def accept(tx: WatchTransaction, incident_id: int, by: str, reason: str) -> None:
+    incident, wider = _still_open(tx, incident_id), incidents.find(tx, gap.GAP_INCIDENT)
+    if incident.kind == reply_changes.REPLIES.name:
+        reply_changes.accept(tx, incident.subject, by, reason)
+        return
+    if wider is None or wider.id != incident.id:
+        raise UserError(
+            f"incident {incident.id} is of kind {incident.kind}; only a gap is accepted, "
+            "or changed replies. A fall is accepted by approving a new baseline."
+        )
+    gap.accept(tx, wider, by, reason)
+
+
+def _still_open(tx: WatchTransaction, incident_id: int) -> Incident[object]:
+    incident = find(tx.session, incident_id, tx.watch)
+    if incident.resolved_at:
+        raise UserError(f"incident {incident_id} is resolved: {incident.resolution}")
+    return incident

@@ -1,0 +1,1 @@
+"""Comparing the watch's target with other models."""

@@ -1,1 +1,0 @@
-"""Measuring the judge against people, and knowing when that is due again."""

@@ -1,0 +1,44 @@
+"""Which of an open incident's latest runs look repaired, so that people can be told."""
+
+from dataclasses import dataclass
+
+from driftwatch.engine.alerting.transaction import WatchTransaction
+from driftwatch.records.cases import Tier
+from driftwatch.records.incidents import Incident
+from driftwatch.records.runs import Run
+from driftwatch.store.memory import Key
+from driftwatch.store.session import Session
+
+
+@dataclass(frozen=True, slots=True)
+class Repair:
+    """A run in which an incident looked repaired."""
+
+    run_id: str
+    needs_another_run: bool  # otherwise a confirmation decides
+
+
+_REPAIRS: Key[dict[Tier, Repair]] = Key("repairs", dict[Tier, Repair])
+
+
+def note(
+    tx: WatchTransaction,
+    incident: Incident[object],
+    run: Run,
+    looks_repaired: bool,
+    *,
+    needs_another_run: bool = False,
+) -> None:
+    """Keep what this run suggests, in place of what its tier's run before it did."""
+    repairs = {tier: each for tier, each in of(tx.session, incident).items() if tier != run.tier}
+    if looks_repaired:
+        repairs[run.tier] = Repair(run.id, needs_another_run)
+    tx.session.memory.put(tx.watch, _REPAIRS.of(str(incident.id)), repairs or None)
+
+
+def forget(tx: WatchTransaction, incident: Incident[object]) -> None:
+    tx.session.memory.put(tx.watch, _REPAIRS.of(str(incident.id)), None)
+
+
+def of(session: Session, incident: Incident[object]) -> dict[Tier, Repair]:
+    return session.memory.get(incident.watch, _REPAIRS.of(str(incident.id))) or {}

@@ -1,0 +1,1 @@
+"""Quality is not being measured."""

@@ -1,0 +1,1 @@
+"""The pass rate has fallen below the baseline."""

@@ -1,0 +1,1 @@
+"""The tuned set has pulled away from the sealed holdout."""

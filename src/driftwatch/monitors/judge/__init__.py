@@ -1,0 +1,1 @@
+"""Whether the judge agrees with people's labels, and when it must be checked again."""

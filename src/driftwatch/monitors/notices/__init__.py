@@ -1,0 +1,1 @@
+"""Changes that are worth a notice and no page."""

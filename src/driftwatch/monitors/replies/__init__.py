@@ -1,0 +1,1 @@
+"""The wording of replies has changed, as when a model is swapped under its name."""

@@ -1,0 +1,238 @@
+"""Changed replies: the model behind a name is another, whether or not any case fails."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from itertools import chain
+
+from driftwatch.engine.alerting import incidents, repairs
+from driftwatch.engine.alerting.transaction import WatchTransaction
+from driftwatch.engine.config.watch import Watch
+from driftwatch.engine.context import replies_chance
+from driftwatch.monitors.base import Conclusion, Confirming, Monitor, Reload, RunResult, outcome
+from driftwatch.monitors.replies import changes as reply_changes
+from driftwatch.monitors.replies import memory as reply_memory
+from driftwatch.monitors.replies import sources as reply_sources
+from driftwatch.monitors.replies import statistics as replies
+from driftwatch.monitors.replies.memory import RECENT, TRACKED, Tracked
+from driftwatch.monitors.replies.reference import MOST_REPLIES, Samples, Sight
+from driftwatch.monitors.replies.sources import answered, sketches, watched_cases
+from driftwatch.monitors.replies.state import ACCEPTED, JUDGE, TARGET, changes, statuses
+from driftwatch.monitors.replies.statistics import Decision, Recent, Rules
+from driftwatch.records.attempts import Attempt, Outcome
+from driftwatch.records.cases import Tier
+from driftwatch.records.incidents import IncidentKind
+from driftwatch.records.runs import Run
+from driftwatch.stats.inquiry import Finished, Plan, advance
+from driftwatch.store.memory import Key
+from driftwatch.store.session import Session
+
+_MOST_REPLIES_A_RUN = 6  # of one case
+_SOURCES = 3  # the cases, the probes and the judge, which share a budget
+
+Draw = Callable[[Plan], Awaitable[Samples]]
+
+
+class RepliesMonitor(Monitor):
+    """The target's replies to the cases."""
+
+    name = "replies"
+    incident_kind: IncidentKind[str] | None = reply_changes.REPLIES
+    latest_run_only = True
+    role = TARGET
+
+    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
+        watch, run, memory = result.watch, result.run, tx.session.memory
+        if run.tier is Tier.HOLDOUT or not (before := memory.get(tx.watch, TRACKED.of(self.role))):
+            return
+        recent = memory.get(tx.watch, self._recent(run)) or Recent()
+        attempts = self._attempts(tx.session, watch, run, before, recent)
+        if not (samples := sketches(self.role, chain(*attempts.values()))):
+            return
+        rules = self._rules(watch, run)
+        known, recent, suspected = replies.observe(
+            before.known, recent, samples, run.started_at, rules
+        )
+        memory.put(tx.watch, self._recent(run), recent)
+        if incident := incidents.find(tx, reply_changes.REPLIES, self.role):
+            repairs.note(tx, incident, run, suspected and replies.seems_back(known, samples, rules))
+        if suspected:
+            # Only a suspicion that could page puts the watch's state in doubt.
+            tx.plan_confirmation(self.name, run, suspicion=watch.settings.replies.page)
+            return
+        self._set_unchecked(tx, run, False)
+        if known != before.known:
+            tracked = before.keeping(attempts) if self.role == JUDGE else before
+            reply_memory.save(tx.session, tx.watch, self.role, replace(tracked, known=known))
+
+    async def confirm(self, confirming: Confirming) -> Conclusion | None:
+        watch, run, store = confirming.context.watch, confirming.run, confirming.context.store
+        tracked, recent = await store.reading(lambda session: self._read(session, run))
+        if tracked is None:
+            return outcome("turned_off")
+        attempts = await store.reading(lambda s: self._attempts(s, watch, run, tracked, recent))
+        samples = await asyncio.to_thread(sketches, self.role, chain(*attempts.values()))
+        return await self._inquire(
+            confirming, tracked, recent, samples, self._draw(confirming, tracked)
+        )
+
+    def on_reload(self, tx: WatchTransaction, reload: Reload) -> None:
+        watch, role, session = reload.watch, self.role, tx.session
+        wanted = watch.settings.replies.enabled and (role == TARGET or watch.judge)
+        if not (wanted and watch.baseline) or tx.messaging.drill:
+            why = f"{incidents.UNREPAIRED}: the {role}'s replies are no longer watched"
+            reply_changes.close(tx, role, ACCEPTED, why)
+            reply_memory.forget(session, tx.watch, role)
+            return
+        before = session.memory.get(tx.watch, TRACKED.of(role))
+        tracked = reply_memory.reloaded(session, watch, role, before)
+        reported = tracked.known.reported
+        if reported and not reported.scores:
+            tracked = replace(tracked, known=replace(tracked.known, reported=None))
+        if tracked != before:
+            reply_memory.start_again(session, tx.watch, role, tracked)
+        if not tracked.known.reported:
+            approved = f"a new baseline was approved by {watch.baseline.approved_by}"
+            edited = f"{incidents.UNREPAIRED}: the cases were edited, or are no longer run"
+            reply_changes.close(tx, role, ACCEPTED, approved if reload.new_baseline else edited)
+        reply_changes.follow_page_setting(tx, role)
+
+    async def _inquire(
+        self, confirming: Confirming, tracked: Tracked, recent: Recent, samples: Samples, draw: Draw
+    ) -> Conclusion | None:
+        watch, run = confirming.context.watch, confirming.run
+        rules = self._rules(watch, run)
+        inquiry = replies.confirm(tracked.known, recent, samples, run.started_at, rules)
+        step: Plan | Finished[Decision] = await asyncio.to_thread(advance, inquiry, None)
+        while not isinstance(step, Finished):
+            step = await asyncio.to_thread(advance, inquiry, await draw(step))
+        decision = step.result
+        if decision.outcome == "no_data" and confirming.confirmation.suspicion:
+            return None
+
+        def conclude(tx: WatchTransaction) -> str:
+            if not self._still_holds(tx, tracked):
+                return "reference_changed"
+            self._set_unchecked(tx, run, decision.outcome == "no_data")
+            if decision.outcome == "not_reproduced":
+                tx.session.memory.put(tx.watch, self._recent(run), decision.recent)
+            elif decision.outcome not in ("no_data", "not_suspected"):
+                reply_changes.apply(tx, watch, run, self.role, tracked, decision)
+            return decision.outcome
+
+        return conclude
+
+    def _attempts(
+        self, session: Session, watch: Watch, run: Run, tracked: Tracked, recent: Recent
+    ) -> dict[str, list[Attempt]]:
+        """Those of the run that are worth reading."""
+        known, counts = tracked.known, session.runs.counts(run.id)
+        ids = [
+            case_id
+            for case_id in watched_cases(watch, self.role, run.tier)
+            if case_id in counts and counts[case_id].digest == tracked.digests.get(case_id)
+            if known.reported or known.sight(case_id) in (Sight.COMPARED, Sight.LEARNING)
+        ]
+        return answered(session, run, ids, _MOST_REPLIES_A_RUN)
+
+    def _draw(self, confirming: Confirming, tracked: Tracked) -> Draw:
+        return reply_sources.FreshReplies(confirming)
+
+    def _rules(self, watch: Watch, run: Run) -> Rules:
+        return Rules(replies_chance(watch, run.tier) / _SOURCES)
+
+    def _recent(self, run: Run) -> Key[Recent]:
+        return RECENT.of(self.role).of(run.tier)
+
+    def _read(self, session: Session, run: Run) -> tuple[Tracked | None, Recent]:
+        recent = session.memory.get(run.watch, self._recent(run))
+        return session.memory.get(run.watch, TRACKED.of(self.role)), recent or Recent()
+
+    def _set_unchecked(self, tx: WatchTransaction, run: Run, unchecked: bool) -> None:
+        source = self._recent(run).name
+        reply_memory.set_unchecked(tx.session, tx.watch, self.role, source, unchecked)
+
+    def _still_holds(self, tx: WatchTransaction, tracked: Tracked) -> bool:
+        now = tx.session.memory.get(tx.watch, TRACKED.of(self.role))
+        return now is not None and now.revision == tracked.revision
+
+
+class JudgeRepliesMonitor(RepliesMonitor):
+    """The judge's reasons and verdicts. Only replies that it has graded before are evidence."""
+
+    name = "judge_replies"
+    incident_kind = None  # its incidents are of the kind that `RepliesMonitor` looks after
+    role = JUDGE
+
+    def _attempts(
+        self, session: Session, watch: Watch, run: Run, tracked: Tracked, recent: Recent
+    ) -> dict[str, list[Attempt]]:
+        """A target may never repeat itself, so other passing replies may raise a suspicion too."""
+        pending = session.confirmations.pending(run.watch)
+        doubted = any(each.kind == RepliesMonitor.name for each in pending)
+        steady = not (doubted or recent.wary_runs or TARGET in changes(session, run.watch))
+
+        def counts(attempt: Attempt) -> bool:
+            graded = [reply.text for reply in tracked.judged.get(attempt.case_id, ())]
+            if attempt.reply and attempt.reply.text in graded:
+                return True
+            learning = tracked.known.sight(attempt.case_id) is Sight.LEARNING
+            return steady and (learning or attempt.outcome is Outcome.PASS)
+
+        found = super()._attempts(session, watch, run, tracked, recent)
+        return {case_id: list(filter(counts, own)) for case_id, own in found.items()}
+
+    def _draw(self, confirming: Confirming, tracked: Tracked) -> Draw:
+        return reply_sources.FreshVerdicts(confirming, tracked.judged)
+
+    def _rules(self, watch: Watch, run: Run) -> Rules:
+        return replace(super()._rules(watch, run), fresh_only=True)
+
+
+class ProbesMonitor(RepliesMonitor):
+    """The target's replies to the built-in probes, which are asked after each run."""
+
+    name = "probes"
+    incident_kind = None
+
+    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
+        run, asked = result.run, result.watch.settings.replies.probes
+        answers = run.score.tally.total and not result.stopped
+        if asked and answers and run.tier != Tier.HOLDOUT and statuses(tx.session, tx.watch):
+            tx.plan_confirmation(self.name, run, suspicion=False)
+
+    async def confirm(self, confirming: Confirming) -> Conclusion | None:
+        watch, run = confirming.context.watch, confirming.run
+        tracked, recent = await confirming.context.store.reading(lambda s: self._read(s, run))
+        if tracked is None:
+            return outcome("turned_off")
+        wanted = {Sight.LEARNING: MOST_REPLIES // 2, Sight.COMPARED: 1}
+        # The approved replies can be compared even where those since a change cannot.
+        least = 1 if tracked.known.reported else 0
+        plan = {i: wanted.get(tracked.known.sight(i), least) for i in reply_sources.probes(watch)}
+        draw = reply_sources.FreshProbes(confirming)
+        samples = await draw(plan)
+        known, recent, suspected = replies.observe(
+            tracked.known, recent, samples, run.started_at, self._rules(watch, run)
+        )
+        found = suspected and await self._inquire(confirming, tracked, recent, samples, draw)
+
+        def conclude(tx: WatchTransaction) -> str:
+            if not self._still_holds(tx, tracked):
+                return "reference_changed"
+            tx.session.memory.put(tx.watch, self._recent(run), recent)
+            if known != tracked.known:
+                reply_memory.save(tx.session, tx.watch, self.role, replace(tracked, known=known))
+            self._set_unchecked(tx, run, False)
+            return found(tx) if found else "not_suspected"
+
+        return conclude
+
+    def on_reload(self, tx: WatchTransaction, reload: Reload) -> None:
+        """The probes are part of the target's reference, which `RepliesMonitor` keeps."""
+
+    def _rules(self, watch: Watch, run: Run) -> Rules:
+        return replace(super()._rules(watch, run), fewest_cases=1)
+
+    def _recent(self, run: Run) -> Key[Recent]:
+        return RECENT.of(self.role).of(self.name)

@@ -1,0 +1,1 @@
+"""Latency, token use, cost or a check's score has moved."""

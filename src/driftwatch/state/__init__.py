@@ -1,1 +1,0 @@
-"""What is in force for a watch: its profile, gap references, history and pending work."""
