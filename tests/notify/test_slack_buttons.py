@@ -66,17 +66,12 @@ def test_the_largest_page_fits_with_its_state_and_mentions_no_one(unit):
 
 
 @pytest.mark.parametrize(
-    ("resolution", "sign"),
-    [
-        ("back at baseline", "✅"),
-        ("closed unrepaired: its cases were edited", "⚠️"),
-        ("the watch was removed from the config", "⚠️"),
-        ("the gap was accepted by Ana", "⚪"),
-    ],
+    ("ending", "sign"), [("resolved", "✅"), ("closed unrepaired", "⚠️"), ("accepted", "⚪")]
 )
-def test_only_a_repair_gets_a_green_tick(resolution, sign):
-    message = later(MessageKind.RESOLVED, title=f"support: {resolution}")
-    assert payload(message)["text"] == f"{sign} support: {resolution}"
+def test_only_a_repair_gets_a_green_tick(ending, sign):
+    message = later(MessageKind.RESOLVED, title="support: it ended")
+    message = replace(message, incident=replace(message.incident, ending=ending))
+    assert payload(message)["text"] == f"{sign} support: it ended"
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,7 @@ _SIGNS = {
     MessageKind.PAGE: "🔴",
     MessageKind.UPDATE: "🔸",
     MessageKind.REMINDER: "⏰",
+    MessageKind.RESOLVED: "✅",
     MessageKind.NOTICE: "🔹",
     MessageKind.DIGEST: "📋",
 }
@@ -117,9 +118,8 @@ def as_text(payload: Payload) -> str:
 def _sign(message: Message, state: PageState | None) -> str:
     if message.drill:
         return "🧪"
-    if message.kind is MessageKind.RESOLVED:
-        return _ENDING_SIGNS[Ending.of(message.title.removeprefix(f"{message.watch}: "))]
-    return _ENDING_SIGNS[state.ending] if state and state.ending else _SIGNS[message.kind]
+    ending = (state and state.ending) or (message.incident and message.incident.ending)
+    return _ENDING_SIGNS[Ending(ending)] if ending else _SIGNS[message.kind]
 
 
 def _summary(summary: Summary) -> Payload:

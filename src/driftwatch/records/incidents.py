@@ -26,14 +26,7 @@ class Ending(StrEnum):
 
     REPAIRED = "resolved"
     ACCEPTED = "accepted"
-    UNREPAIRED = "closed unrepaired"  # also how its resolution starts
-
-    @classmethod
-    def of(cls, resolution: str) -> "Ending":
-        if resolution.startswith((cls.UNREPAIRED, "the watch was removed")):
-            return cls.UNREPAIRED
-        accepted = resolution.startswith("a new baseline") or "accepted by" in resolution
-        return cls.ACCEPTED if accepted else cls.REPAIRED
+    UNREPAIRED = "closed unrepaired"
 
 
 class Cause(StrEnum):
@@ -94,6 +87,7 @@ class Incident(Generic[Evidence_co]):
     silenced_until: datetime | None = None
     resolved_at: datetime | None = None
     resolution: str | None = None
+    ending: Ending | None = None
 
     @property
     def state(self) -> str:

@@ -38,6 +38,7 @@ class IncidentRef:
     opened_at: datetime
     cause: str | None = None
     pages: int = 1  # how many times it has paged, this message included
+    ending: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

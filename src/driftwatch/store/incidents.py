@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Select, select, true, update
 
 from driftwatch.records.codec import from_json, to_json
-from driftwatch.records.incidents import Finding, Incident, IncidentEvent, IncidentKind
+from driftwatch.records.incidents import Ending, Finding, Incident, IncidentEvent, IncidentKind
 from driftwatch.store.repository import Repository
 from driftwatch.store.schema import incident_events, incidents, watch_events
 
@@ -50,10 +50,10 @@ class Incidents(Repository):
         query = select(incidents).where(still_open | (incidents.c.resolved_at >= since), _of(watch))
         return self._found(query.order_by(still_open.desc(), incidents.c.id.desc()).limit(limit))
 
-    def resolved_as(self, watch: str, start: str, since: datetime) -> list[Incident[object]]:
-        """Those resolved since the time whose resolution starts so; oldest first."""
+    def unrepaired(self, watch: str, since: datetime) -> list[Incident[object]]:
+        """Those closed unrepaired since the time; oldest first."""
         query = select(incidents).where(incidents.c.resolved_at >= since, _of(watch))
-        query = query.where(incidents.c.resolution.startswith(start))
+        query = query.where(incidents.c.ending == Ending.UNREPAIRED)
         return self._found(query.order_by(incidents.c.id))
 
     def log(self, incident_id: int, event: IncidentEvent) -> None:
@@ -76,7 +76,7 @@ class Incidents(Repository):
         return [IncidentEvent(*row) for row in rows]
 
     def _found(self, query: Select[Any], evidence: Any = Any) -> list[Incident[Any]]:
-        kinds = {"finding": Finding, "evidence": evidence}
+        kinds: dict[str, Any] = {"finding": Finding, "evidence": evidence, "ending": Ending | None}
         return [
             Incident(**{**row, **{name: from_json(kinds[name], row[name]) for name in kinds}})
             for row in self._connection.execute(query).mappings()

@@ -20,7 +20,7 @@ from sqlalchemy import (
 
 from driftwatch.store.columns import AnyText, Json, Moment
 
-REVISION = "0002"
+REVISION = "0003"
 JOBS_SCHEMA_PREFIX = "driftwatch_jobs_"
 
 metadata = MetaData()
@@ -146,6 +146,7 @@ incidents = Table(
     Column("subject", AnyText, nullable=False, server_default=""),
     Column("pages", Integer, nullable=False, server_default="0"),
     Column("new_harm", AnyText),
+    Column("ending", Text),
     Index("incidents_by_watch", "watch", "id"),
 )
 
@@ -181,6 +182,19 @@ watch_events = Table(
 )
 
 
+deploys = Table(
+    "deploys",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("watch", AnyText, nullable=False),
+    Column("at", Moment, nullable=False),
+    Column("version", AnyText, nullable=False),
+    Column("note", AnyText),
+    Column("url", AnyText),
+    Index("deploys_by_watch", "watch", "at"),
+)
+
+
 def _records(name: str) -> Table:
     return Table(
         name,
@@ -208,6 +222,7 @@ outbox = Table(
     Column("problem", AnyText),
     Column("thread", AnyText),
     Column("message", Json, nullable=False),
+    Column("group_id", Integer),
     Index("outbox_by_state", "state", "destination", "id"),
     Index("outbox_by_incident", "incident_id"),
 )

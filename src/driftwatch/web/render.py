@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlencode
 
-from driftwatch.app.reports.incidents import ending_of, handling_of
+from driftwatch.app.reports.incidents import handling_of
 from driftwatch.app.reports.search import CaseFilter, Result
 from driftwatch.records.text import excerpt, moment, percent, plural, printable, span
 
@@ -68,7 +68,6 @@ def _environment() -> "Environment":
         case_path=case_path,
         plural=plural,
         scripts=_SCRIPTS,
-        ending_of=ending_of,
         handling_of=handling_of,
         case_results=list(Result),
     )

@@ -6,7 +6,6 @@ from dataclasses import replace
 from driftwatch.app.commands import incidents
 from driftwatch.app.registry import BY_INCIDENT_KIND
 from driftwatch.app.reports.chat import watch_summary
-from driftwatch.app.reports.incidents import ending_of
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Confirmation
 from tests.monitors.replies.test_monitor import NIGHTLY, cases, speaking, swap
@@ -37,7 +36,7 @@ async def test_a_lucky_run_looks_repaired_until_fresh_attempts_say_otherwise(tmp
         assert "looked repaired" not in str(line.status().waiting[1])
 
         await line.approve()
-        assert ending_of(line.incidents()[0]) == "accepted"
+        assert line.incidents()[0].ending == "accepted"
 
 
 def test_a_monitors_confirmations_are_found_by_its_kind_of_incident():
@@ -99,7 +98,7 @@ async def test_the_return_of_a_judges_replies_is_shown_as_being_confirmed(tmp_pa
             async with site(line) as web:
                 assert "suspicious" not in await web.text(f"/runs/{waiting.run_id}")
             await line.advance(minutes=2)
-            assert ending_of(line.incidents()[0]) == "resolved"
+            assert line.incidents()[0].ending == "resolved"
 
 
 async def test_a_signals_recovery_is_told_by_its_figure_and_not_by_the_pass_rate(tmp_path):

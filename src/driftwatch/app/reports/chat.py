@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from driftwatch.app.reports.incidents import ending_of, state_in_words, waiting_for
+from driftwatch.app.reports.incidents import state_in_words, waiting_for
 from driftwatch.app.reports.status import WatchStatus
 from driftwatch.engine.alerting.incidents import SILENCE
 from driftwatch.records.buttons import Action, PageState
@@ -18,7 +18,7 @@ def page_state(
 ) -> PageState:
     """For the message that was sent when the incident had paged `pages` times."""
     if incident.resolved_at:
-        ending = ending_of(incident)
+        ending = incident.ending
         how = f"{moment(incident.resolved_at)}; {incident.resolution}"
         return PageState((Fact(str(ending).capitalize(), how),), (), ending)
     if pages != incident.pages:

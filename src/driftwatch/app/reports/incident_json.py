@@ -1,9 +1,9 @@
-"""Incidents as the JSON that commands and the API give. Keys are only ever added."""
+"""Incidents as the JSON that commands and the API give."""
 
 from datetime import datetime
 from typing import Any
 
-from driftwatch.app.reports.incidents import ending_of, waiting_for
+from driftwatch.app.reports.incidents import waiting_for
 from driftwatch.records.codec import to_json
 from driftwatch.records.incidents import Incident
 from driftwatch.store.session import Session
@@ -23,7 +23,7 @@ def incident_json(incident: Incident[object]) -> dict[str, Any]:
         "opened_at": to_json(incident.opened_at),
         "resolved_at": to_json(incident.resolved_at),
         "resolution": incident.resolution,
-        "ending": to_json(ending_of(incident)),
+        "ending": to_json(incident.ending),
         "acknowledged_by": incident.acknowledged_by,
         "silenced_until": to_json(incident.silenced_until),
         "run_id": finding.run_id,

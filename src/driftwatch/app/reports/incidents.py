@@ -8,7 +8,7 @@ from driftwatch.engine.config.watch_settings import parse_schedule
 from driftwatch.engine.profile import PROFILE
 from driftwatch.monitors.replies.state import JUDGE, TARGET
 from driftwatch.records.cases import Tier
-from driftwatch.records.incidents import Confirmation, Ending, Incident
+from driftwatch.records.incidents import Confirmation, Incident
 from driftwatch.records.runs import Purpose, Run, RunState
 from driftwatch.records.signals import amount
 from driftwatch.records.text import moment, percent
@@ -31,11 +31,6 @@ class Waiting:
         return f"{self.headline}: {self.detail}"
 
 
-def ending_of(incident: Incident[object]) -> Ending | None:
-    """None while it is open."""
-    return Ending.of(incident.resolution or "") if incident.resolved_at else None
-
-
 def handling_of(incident: Incident[object], now: datetime) -> list[str]:
     """What people have done about an open incident."""
     done = [f"acknowledged by {incident.acknowledged_by}"] if incident.acknowledged_by else []
@@ -45,7 +40,7 @@ def handling_of(incident: Incident[object], now: datetime) -> list[str]:
 
 
 def state_in_words(incident: Incident[object], now: datetime) -> str:
-    return ending_of(incident) or ", ".join(["open", *handling_of(incident, now)])
+    return incident.ending or ", ".join(["open", *handling_of(incident, now)])
 
 
 def waiting_for(session: Session, incident: Incident[object], now: datetime) -> Waiting | None:

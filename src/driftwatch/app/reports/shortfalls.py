@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from driftwatch.engine.alerting.incidents import UNREPAIRED
 from driftwatch.engine.profile import Profile
 from driftwatch.records.runs import Run
 from driftwatch.records.text import moment, percent, plural, some
@@ -69,6 +68,6 @@ def _unrepaired(session: Session, watch: str, profile: Profile, now: datetime) -
         f"incident {each.id} was closed with {plural(len(each.finding.cases), 'case')} never seen "
         f"to recover: {some((case.case_id for case in each.finding.cases), 3)}; "
         "a new baseline clears this"
-        for each in session.incidents.resolved_as(watch, UNREPAIRED, since)
+        for each in session.incidents.unrepaired(watch, since)
         if each.finding.cases
     ]

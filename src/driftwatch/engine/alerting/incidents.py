@@ -11,7 +11,7 @@ from driftwatch.engine.alerting import repairs
 from driftwatch.engine.alerting.due import is_silenced, message_due
 from driftwatch.engine.alerting.notices import send_notice
 from driftwatch.engine.alerting.transaction import CASES_IN_A_MESSAGE, WatchTransaction
-from driftwatch.records.incidents import Finding, Incident, IncidentEvent, IncidentKind
+from driftwatch.records.incidents import Ending, Finding, Incident, IncidentEvent, IncidentKind
 from driftwatch.records.messages import Fact, IncidentRef, Message, MessageKind
 from driftwatch.records.text import moment, span
 from driftwatch.store.memory import Key
@@ -79,7 +79,12 @@ def update(
 
 
 def resolve(tx: WatchTransaction, incident: Incident[object], resolution: str) -> None:
-    incident = replace(incident, resolved_at=tx.now, resolution=resolution)
+    ending = Ending.REPAIRED
+    if resolution.startswith((UNREPAIRED, "the watch was removed")):
+        ending = Ending.UNREPAIRED
+    elif resolution.startswith("a new baseline") or "accepted by" in resolution:
+        ending = Ending.ACCEPTED
+    incident = replace(incident, resolved_at=tx.now, resolution=resolution, ending=ending)
     repairs.forget(tx, incident)
     _record(tx, incident, "resolved", resolution)
     if incident.told_at:
@@ -171,7 +176,7 @@ def _send(
         tuple(facts),
         link=tx.messaging.link(f"incidents/{incident.id}"),
         incident=IncidentRef(
-            name, incident.kind, incident.opened_at, finding.cause, incident.pages
+            name, incident.kind, incident.opened_at, finding.cause, incident.pages, incident.ending
         ),
         drill=drill,
     )
