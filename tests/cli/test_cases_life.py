@@ -76,7 +76,27 @@ def test_a_logged_chat_gives_its_last_reply_as_the_one_seen(folder):
     words = ["--log", "log.json", "--id", "rude", "--origin", "chat", "--unacceptable", "go away"]
     folder.run("cases", "add", *words)
     case = cases_of(folder)["rude"]
-    assert (case.input, case.metadata) == (chat[:1], {"reply_seen": "Go away"})
+    assert (case.input, case.metadata) == ("Hi", {"reply_seen": "Go away"})
+
+
+def test_a_logged_exchange_leaves_no_personal_data_in_the_case_its_id_or_its_file_name(folder):
+    said = "Jane Okafor here, jane@mail.org. Card 4012 8888 8888 1881 was billed for order 4411."
+    chat = [{"role": "system", "content": "Help Jane."}, {"role": "user", "content": "Hi"}]
+    chat += [{"role": "assistant", "content": "Hello"}, {"role": "user", "content": said}]
+    record = {"messages": chat, "output": "Sorry, Jane.", "user": {"name": "Jane Okafor"}}
+    (folder.root / "log.json").write_text(json.dumps(record))
+    words = ["--log", "log.json", "--origin", "chat", "--expected", "x"]
+    added = folder.json("cases", "add", *words)
+    written = (folder.root / added["written"][0]).read_text()
+    for private in ("jane", "okafor", "mail.org", "1881"):
+        assert private not in (written + json.dumps(added)).lower()
+    assert "order 4411" in written
+    assert len(cases_of(folder)[added["case_id"]].input) == 4
+
+
+def test_a_whole_log_is_pointed_to_the_command_that_reads_one(folder):
+    (folder.root / "day.jsonl").write_text('{"input": "a"}\n{"input": "b"}\n')
+    assert "traffic add" in folder.run("cases", "add", "--log", "day.jsonl", status=2).stderr
 
 
 @pytest.mark.parametrize(

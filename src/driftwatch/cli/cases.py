@@ -41,7 +41,7 @@ def add(
     must_mention: Annotated[list[str] | None, _option("TEXT", "What the reply must say.")] = None,
     unacceptable: Annotated[list[str] | None, _option("TEXT", "What it must not do.")] = None,
     reference: Annotated[str | None, _option("TEXT", "A model answer, for the judge.")] = None,
-    case_id: Annotated[str | None, _option("ID", "By default, from the input.", "--id")] = None,
+    case_id: Annotated[str | None, _option("ID", "By default, one is made up.", "--id")] = None,
     category: Annotated[str | None, _option("NAME", "The case's category.")] = None,
     route: Annotated[str | None, _option("NAME", "The target's endpoint for it.")] = None,
     severity: Annotated[Literal["low", "medium", "high", "critical"] | None, typer.Option()] = None,
@@ -74,7 +74,7 @@ def add(
     else:
         built = load_watch(project, watch)
         sighting = (
-            cases_add.logged_exchange(log)
+            cases_add.logged_exchange(log, built.settings.traffic.paths)
             if log
             else cases_add.typed_input(
                 given, input_file or input_diff, is_diff=bool(input_diff), later=then or ()

@@ -1,7 +1,7 @@
 """Ids for cases that come without one."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any
 
 from driftwatch.records.digests import digest_of
@@ -18,8 +18,8 @@ def slug(text: str) -> str:
 
 
 def id_from(title: str | None, given: Any) -> str:
-    """From the title, or else from the input, so that it does not depend on the case's position."""
-    return slug(title or "") or f"{slug(asked(given)) or 'case'}-{digest_of(given)[:4]}"
+    """From the title, or else a digest of the input: ids reach alerts, so they quote none."""
+    return slug(title or "") or f"case-{digest_of(given)[:8]}"
 
 
 def unused_id(wanted: str, taken: Collection[str]) -> str:
@@ -33,14 +33,3 @@ def unused_id(wanted: str, taken: Collection[str]) -> str:
         middle = (used + free) // 2
         used, free = (middle, free) if f"{wanted}-{middle}" in taken else (used, middle)
     return f"{wanted}-{free}"
-
-
-def asked(given: Any) -> str:
-    """The words of an input that tell it from others: of a chat, those of its last message."""
-    if isinstance(given, Mapping):
-        return (
-            asked(given.get("content")) if "role" in given else " ".join(map(asked, given.values()))
-        )
-    if isinstance(given, list | tuple):
-        return asked(given[-1]) if given else ""
-    return "" if given is None else str(given)

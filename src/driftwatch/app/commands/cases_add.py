@@ -1,5 +1,7 @@
 """Turning something that went wrong into a case."""
 
+import re
+import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,7 +18,7 @@ from driftwatch.records.calls import Fixture
 from driftwatch.records.cases import Case, Tier
 from driftwatch.records.faults import Fault, Place, UserError
 from driftwatch.suites.case_ids import id_from, unused_id
-from driftwatch.suites.case_model import case_from
+from driftwatch.suites.case_model import case_from, is_message
 from driftwatch.suites.case_sheets import cell_value
 from driftwatch.suites.case_writing import case_data, write_cases
 from driftwatch.suites.cases import misspelt_categories
@@ -32,7 +34,7 @@ class Sighting:
     fields: Mapping[str, Any]  # as a case file has them
     fixture: Fixture | None = None
     reply: Any = None
-    name: str | None = None  # to make an id from, where the input would not tell it apart
+    name: str | None = None  # to make an id from
 
 
 def stored_attempt(
@@ -72,19 +74,37 @@ def stored_attempt(
     return watch, Sighting(fields, key.case.fixture, reply, case_id)
 
 
-def logged_exchange(path: Path) -> Sighting:
-    """One JSON object from a production log. Only the input and the reply are taken from it."""
-    record = parse_json(read_text(path), path)
-    asked = [
-        record[key] for key in ("input", "messages") if isinstance(record, dict) and key in record
-    ]
-    if not asked:
-        raise UserError("it must be one JSON object with `input` or `messages`", Place(path))
-    given, reply = asked[0], record.get("output")
-    last = given[-1] if isinstance(given, list) and given[1:] else None
-    if reply is None and isinstance(last, dict) and last.get("role") == "assistant":
-        given, reply = given[:-1], last.get("content")
-    return Sighting({"input": given}, reply=as_json(reply))
+def logged_exchange(path: Path, paths: Mapping[str, str]) -> Sighting:
+    """One JSON object from a production log: its input and reply, with personal data replaced."""
+    from driftwatch.traffic.log_records import UnreadableError, entry_of, input_of
+    from driftwatch.traffic.personal import Scrubber
+
+    text = read_text(path)
+    if re.match(r"\s*\{.*\}\s*\n\s*\{", text):
+        raise UserError(
+            "this log has many exchanges, and --log takes one. Save that line as a file of its "
+            "own, or take them all in with `driftwatch traffic add` and choose among them with "
+            "`driftwatch traffic propose`",
+            Place(path),
+        )
+    record = as_json(parse_json(text, path))
+    try:
+        entry = entry_of(record, paths)
+    except UnreadableError as error:
+        raise UserError(str(error), Place(path)) from None
+    if not entry or not entry.asked:
+        raise UserError("it holds no customer's message", Place(path))
+    given: Any = input_of(record)
+    if isinstance(given, list) and all(map(is_message, given)) and entry.asked[1:]:
+        given = given[:-1] if given[-1]["role"] == "assistant" else given
+        given = [{k: v for k, v in m.items() if (k, m["role"]) != ("name", "user")} for m in given]
+    elif entry.asked[1:]:
+        given = [{"role": role, "content": said} for role, said in entry.asked]
+    elif entry.is_chat or not isinstance(given, dict) or given is not record.get("input"):
+        given = entry.asked[0][1]  # all but template variables
+    # The key is thrown away, so that no one can test a guess against a stand-in.
+    scrubber = Scrubber(secrets.token_bytes(16), entry.personal)
+    return Sighting({"input": scrubber.data(given)}, reply=scrubber.text(entry.reply) or None)
 
 
 def typed_input(
@@ -93,8 +113,7 @@ def typed_input(
     """With `later` inputs, the case is a conversation."""
     fixture = Fixture(file.name, read_bytes(file), "diff" if is_diff else "file") if file else None
     if later:
-        name = id_from(None, " ".join([text or "", *later]))
-        return Sighting({"turns": [text or "", *later]}, fixture, name=name)
+        return Sighting({"turns": [text or "", *later]}, fixture)
     return Sighting({} if text is None else {"input": text}, fixture)
 
 
@@ -114,8 +133,8 @@ def add_case(
         raise UserError(f"the id `{tree['case_id']}` is in use; choose another with --id")
     if "case_id" not in tree:
         taken = watch.keys.keys() | retired_ids(project.root, watch.name)
-        about = sighting.fixture.name if sighting.fixture else None
-        wanted = sighting.name or id_from(None, as_json(tree.get("input", about)))
+        about = sighting.fixture and sighting.fixture.name
+        wanted = sighting.name or id_from(None, as_json([sighting.fields, about]))
         tree["case_id"] = unused_id(wanted, taken)
     case = _accepted(watch, tree, sighting.fixture)
     if faults := list(misspelt_categories([*(key.case for key in watch.keys.values()), case])):

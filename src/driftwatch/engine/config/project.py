@@ -155,7 +155,7 @@ def _without_empty_sections(tree: Table) -> Table:
     watches = tree.get("watches")
     sections = (
         *("retention", "web", "checks", "versions", "bars", "drift", "budget"),
-        *("candidates", "signals", "replies"),
+        *("candidates", "signals", "replies", "traffic"),
     )
     for owner in (tree, *(watches.values() if isinstance(watches, Table) else ())):
         for key in sections:

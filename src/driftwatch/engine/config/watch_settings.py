@@ -32,6 +32,7 @@ from driftwatch.documents.fields import (
     parse_ratio,
 )
 from driftwatch.engine.config.signals import NamedSignal
+from driftwatch.engine.config.traffic import TrafficSettings
 from driftwatch.notify.settings import WatchSlackSettings
 from driftwatch.records.bars import Bars
 from driftwatch.stats.schedule import Cron, Every, Schedule
@@ -209,4 +210,5 @@ class WatchSettings(Model):
     signals: Mapping[str, NamedSignal] = {}
     budget: BudgetSettings = Field(default_factory=BudgetSettings)
     schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
+    traffic: TrafficSettings = Field(default_factory=TrafficSettings)
     slack: WatchSlackSettings | None = None
