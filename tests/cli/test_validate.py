@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -40,6 +41,8 @@ def test_a_store_that_cannot_be_written_is_a_fault(tmp_path, model):
 def test_against_fails_on_a_lowered_bar_until_a_new_baseline_approves_it(tmp_path, model):
     project = Folder(tmp_path / "change", model, CASES, bars=BARS)
     project.record()
+    file = project.root / "baselines" / "bot.json"  # dated back, since dates are whole seconds
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"recorded": "2020-01-01"}))
     shutil.copytree(project.root, tmp_path / "main")
     project.watch["bars"] = BARS | {"overall": "50%"}
     project.save()

@@ -114,7 +114,6 @@ def has_data(monitor, start, query):
     return any(shown <= labels.keys() and any(map(math.isfinite, ys)) for labels, ys in found)
 
 
-@pytest.mark.slow
 def test_every_query_has_data_when_a_swapped_model_drifts(tmp_path):
     with (
         equipped(tmp_path, "@every 2s", replies={"probes": 3}) as watch,

@@ -9,8 +9,6 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-import pytest
-
 from tests.deploy.shipped import DEPLOY, ROOT, checked, yaml
 from tests.support.chat_server import ChatServer
 from tests.support.projects import Folder, numbered_cases
@@ -74,7 +72,6 @@ def test_systemd_accepts_the_unit_and_finds_it_confined(tmp_path):
     checked("systemd-analyze", "security", "--offline=true", "--threshold=30", unit)
 
 
-@pytest.mark.slow
 def test_the_workflows_commands_pass_a_sound_change_and_stop_the_others(tmp_path):
     steps = yaml(WORKFLOW)["jobs"]["gate"]["steps"]
     validate, gate, report = (s["run"] for s in steps if s.get("run", "").startswith("driftwatch"))

@@ -5,13 +5,11 @@ import os
 import shutil
 from itertools import count
 
-import pytest
 from aiohttp import web
 
-from tests.support import projects
 from tests.support.chat_server import ChatServer
 from tests.support.programs import find_program
-from tests.support.projects import Folder, numbered_cases, wait_for
+from tests.support.projects import COMMAND, Folder, numbered_cases, wait_for
 
 
 def behind_oauth(server):
@@ -49,8 +47,7 @@ def commit(git, files):
     shutil.rmtree(old)
 
 
-@pytest.mark.slow
-def test_the_daemon_runs_and_output_gives_files_that_work_once_committed(tmp_path, monkeypatch):
+def test_the_daemon_runs_and_output_gives_files_that_work_once_committed(tmp_path):
     git, secrets = tmp_path / "git", tmp_path / "secrets"
     tree = git / ".worktrees" / "first"
     secrets.mkdir()
@@ -83,7 +80,7 @@ def test_the_daemon_runs_and_output_gives_files_that_work_once_committed(tmp_pat
         project.run("holdout", "keygen")
         project.run("holdout", "seal", "unseen.jsonl")
 
-        monkeypatch.setattr(projects, "COMMAND", [*read_only(git), *projects.COMMAND])
+        project.command = [*read_only(git), *COMMAND]
         promote = ("holdout", "promote", "--reason", "to study it")
         for refused in (project.record(status=2), project.run(*promote, status=2)):
             assert "Read-only file system" in refused.stderr

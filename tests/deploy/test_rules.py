@@ -77,7 +77,6 @@ def told(channel, title):
     return [post["text"] for post in posts if title in post["title"]]
 
 
-@pytest.mark.slow
 def test_a_stopped_daemon_fires_its_alert_and_a_started_one_resolves_it(
     tmp_path, alertmanager, channel
 ):
@@ -104,7 +103,6 @@ def test_a_stopped_daemon_fires_its_alert_and_a_started_one_resolves_it(
                 wait_for(lambda: told(channel, "[RESOLVED] DriftwatchDown"))
 
 
-@pytest.mark.slow
 def test_a_daemon_that_can_neither_see_nor_tell_fires_the_other_alerts(tmp_path, alertmanager):
     with ChatServer() as server, SlackServer() as slack, Receiver(503) as hook:
         server.status, slack.failure = 500, "revoked"

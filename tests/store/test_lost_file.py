@@ -1,6 +1,6 @@
 """A SQLite file that is deleted or replaced while it is open.
 
-The daemon's side is played by a store in this process; tests/daemon/test_outages.py has a real one.
+A store in this process plays the daemon's side; app/daemon/test_outages.py has a real one.
 """
 
 import shutil

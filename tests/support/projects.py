@@ -1,18 +1,16 @@
 """A project on disk, and the real command run against it."""
 
 import json
-import os
-import subprocess
-import sys
 import time
 import urllib.request
 from contextlib import contextmanager
 
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.support.commands import COMMAND, run_command, start_command
 from tests.support.programs import free_port
 
-COMMAND = [sys.executable, "-m", "driftwatch"]
+__all__ = ["COMMAND", "Folder", "Served", "numbered_cases", "wait_for"]
 
 
 def numbered_cases(count, category="default", smoke=0, start=0):
@@ -41,6 +39,8 @@ def wait_for(condition, seconds=60):
 class Folder:
     """One watch, `bot`, on a chat server. Change `watch` or `config`, then `save()`."""
 
+    command = None  # set it to COMMAND where each command needs a new Python process
+
     def __init__(self, root, server, cases, **watch):
         self.root = root
         self.path = root / "driftwatch.yaml"
@@ -59,14 +59,7 @@ class Folder:
         (self.root / name).write_text("".join(json.dumps(case) + "\n" for case in cases))
 
     def run(self, *words, status=0, stdin=None):
-        done = subprocess.run(
-            [*COMMAND, *map(str, words)],
-            cwd=self.root,
-            env=os.environ | self.env,
-            input=stdin,
-            capture_output=True,
-            text=True,
-        )
+        done = run_command(list(map(str, words)), self.root, self.env, stdin, self.command)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stdout + done.stderr
         return done
@@ -80,11 +73,9 @@ class Folder:
 
     @contextmanager
     def serving(self):
-        with (self.root / "serve.log").open("a") as log:
-            process = subprocess.Popen(
-                [*COMMAND, "serve"], cwd=self.root, env=os.environ | self.env, stderr=log
-            )
-        daemon = Served(process, f"http://{self.config['listen']}", self.root / "serve.log")
+        log = self.root / "serve.log"
+        process = start_command(["serve"], self.root, self.env, log, command=self.command)
+        daemon = Served(process, f"http://{self.config['listen']}", log)
         try:
             wait_for(daemon.ready)
             yield daemon

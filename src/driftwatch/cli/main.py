@@ -4,7 +4,7 @@ import atexit
 import gc
 import io
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -33,6 +33,9 @@ from driftwatch.cli import (
 )
 from driftwatch.cli.output import BAD_USAGE, NO_VERDICT, note, say
 from driftwatch.records.faults import StoreError, UserError
+
+if TYPE_CHECKING:
+    from driftwatch.app.daemon.timing import Timing
 
 app = options.group(
     "Watch a production LLM system, and page on-call only when it has really got worse."
@@ -90,12 +93,13 @@ def _options(
         gc.set_threshold(20_000)
 
 
-def main() -> None:
+def main(timing: "Timing | None" = None) -> None:
+    """`timing` is for `serve` and `worker`."""
     atexit.register(gc.freeze)  # collecting at exit takes an eighth of a quick run, for nothing
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="driftwatch")
+        app(prog_name="driftwatch", obj=timing)
     except (UserError, StoreError) as error:
         note(str(error), "red")
         _refused(str(error))

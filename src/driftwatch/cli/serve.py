@@ -10,6 +10,7 @@ from driftwatch.cli.options import DEFAULT_CONFIG, Config, WatchName
 
 
 def serve(
+    context: typer.Context,
     no_worker: Annotated[
         bool,
         typer.Option("--no-worker", help="Leave the runs to `worker` processes (PostgreSQL)."),
@@ -26,7 +27,8 @@ def serve(
     from driftwatch.app.daemon.process import run_until_stopped
     from driftwatch.web.server import listening
 
-    run_until_stopped(config, watch, Role.SCHEDULER if no_worker else Role.BOTH, listening)
+    role = Role.SCHEDULER if no_worker else Role.BOTH
+    run_until_stopped(config, watch, role, listening, timing=context.obj)
 
 
 def _import_structlog_alone() -> None:

@@ -2,16 +2,15 @@
 
 import asyncio
 import json
-import os
-import subprocess
 from contextlib import ExitStack, contextmanager
 
 from sqlalchemy import text
 
 from driftwatch.store.database import Store
 from tests.support.chat_server import ChatServer
+from tests.support.commands import start_command
 from tests.support.programs import free_port
-from tests.support.projects import COMMAND, Folder, Served, numbered_cases, wait_for
+from tests.support.projects import Folder, Served, numbered_cases, wait_for
 from tests.support.slack_server import SlackServer
 
 YEARLY = "0 0 1 1 *"  # its last slot is owed, so it runs once, at the start
@@ -47,15 +46,12 @@ class Site:
             await asyncio.sleep(0.05)
         return "wrong" if prompt in self.broken else "right"
 
-    def start(self, *words, config=None, **popen):
-        """The command, which is killed at the end of the test."""
+    def start(self, *words, config=None, **options):
+        """The command, which is killed at the end of the test. See `start_command` for options."""
         listen, log = f"127.0.0.1:{free_port()}", self._root / f"{len(self.started)}.log"
-        with log.open("w") as stderr:
-            process = subprocess.Popen(
-                [*COMMAND, *words, "--config", config or self.folder.path],
-                env=os.environ | self.folder.env | {"DRIFTWATCH_LISTEN": listen},
-                **{"stderr": stderr} | popen,
-            )
+        words = [*words, "--config", config or self.folder.path]
+        env = self.folder.env | {"DRIFTWATCH_LISTEN": listen}
+        process = start_command(words, self._root, env, log, **options)
         self._stack.callback(process.wait)
         self._stack.callback(process.kill)
         self.started.append(Process(process, f"http://{listen}", log))

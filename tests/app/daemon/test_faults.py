@@ -5,15 +5,12 @@ import random
 import time
 from collections import Counter
 
-import pytest
-
+from driftwatch.app.daemon.timing import Timing
 from driftwatch.store.database import Store
 from driftwatch.store.jobs import SCHEMA
 from tests.app.daemon.processes import YEARLY, site
 from tests.support.projects import numbered_cases, wait_for
 from tests.support.slack_server import LoopbackServer
-
-pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800)]
 
 KILLS = 12  # bench/crashes.py makes 1,000
 CASES, REPEATS = 6, 2
@@ -139,15 +136,16 @@ def test_two_replicas_and_three_workers_run_200_watches_though_one_is_killed(tmp
         use_pager(here, pager)
         here.broken.add("q2")
         here.held |= {"q0", "q2"}
-        victim, *workers = [here.start("worker") for _ in range(3)]
+        timing = Timing(upkeep=3, tick=15, lease=15)
+        victim, *workers = [here.start("worker", timing=timing) for _ in range(3)]
         for worker in (victim, *workers):
             worker.wait_for("config_loaded")
-        replicas = [here.start("serve", "--no-worker") for _ in range(2)]
+        replicas = [here.start("serve", "--no-worker", timing=timing) for _ in range(2)]
         wait_for(lambda: time.sleep(0.5) or len(here.runs("running")) >= 30, 300)
         victim.kill()
         here.held.clear()
 
-        # The dead worker's runs are found by their silence, a minute later.
+        # The dead worker's runs are found by their silence, once their lease has run out.
         done = "SELECT count(*) FROM runs WHERE state = 'finished'"
         wait_for(lambda: time.sleep(0.5) or here.sql(done) == [(200,)], 600)
         wait_for(lambda: len(here.incidents()) == 20 and here.sql(ALL_SENT)[0][0], 300)

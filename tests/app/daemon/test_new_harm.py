@@ -9,8 +9,6 @@ from aiohttp import web
 from tests.app.daemon.processes import site
 from tests.support.projects import numbered_cases, wait_for
 
-pytestmark = pytest.mark.slow
-
 ON_REQUEST = {"schedule": {"smoke": None, "full": None, "holdout": None}}
 
 

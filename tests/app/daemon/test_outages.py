@@ -25,6 +25,7 @@ from driftwatch.records.faults import StoreError
 from driftwatch.records.runs import RunState
 from driftwatch.store.database import Store
 from tests.app.daemon.processes import site
+from tests.support.commands import COMMAND, QUICK
 from tests.support.postgres import postgres
 from tests.support.projects import numbered_cases, wait_for
 
@@ -49,7 +50,7 @@ def assert_back_at_work(here, daemon):
 def test_a_full_disk_is_reported_and_survived(tmp_path):
     with site(tmp_path, **BUSY) as here:
         # The limit would stop its log too, so that goes through a pipe.
-        daemon = here.serve(stderr=subprocess.PIPE)
+        daemon = here.serve(command=COMMAND, stderr=subprocess.PIPE)
 
         def copy_log():
             with daemon.process.stderr as lines, daemon.log.open("ab", buffering=0) as log:
@@ -71,7 +72,6 @@ def test_a_full_disk_is_reported_and_survived(tmp_path):
         assert here.sql("PRAGMA integrity_check") == [("ok",)]
 
 
-@pytest.mark.slow
 def test_a_restart_of_postgresql_is_reported_and_survived(tmp_path):
     with postgres() as cluster, site(tmp_path, cluster.new_database(), **BUSY) as here:
         daemon, worker = here.start("serve", "--no-worker"), here.start("worker")
@@ -93,10 +93,9 @@ def test_a_restart_of_postgresql_is_reported_and_survived(tmp_path):
             assert not process.events("task_failed")
 
 
-@pytest.mark.slow
 def test_a_store_that_hangs_is_reported_and_survived(tmp_path, database):
     with site(tmp_path, database, **BUSY) as here:
-        daemon = here.serve()
+        daemon = here.serve(timing=replace(QUICK, store_answer=2))
         daemon.wait_for("run_finished")
         with here.store.engine.begin() as connection:
             connection.exec_driver_sql("LOCK TABLE runs")
@@ -137,7 +136,9 @@ async def test_a_store_that_stays_down_pages_once_and_says_when_it_is_back(tmp_p
 async def test_the_daemon_pages_while_it_cannot_even_read_its_store(tmp_path):
     with site(tmp_path) as here:
         sources, ahead = Sources(here.folder.path), timedelta()
-        daemon = Daemon(sources, sources.load(), here.store, lambda: utc_now() + ahead)
+        daemon = Daemon(
+            sources, sources.load(), here.store, lambda: utc_now() + ahead, timing=QUICK
+        )
         async with daemon.running():
             for table in ("runs", "outbox"):
                 here.sql(f"ALTER TABLE {table} RENAME TO lost_{table}")
@@ -148,7 +149,7 @@ async def test_the_daemon_pages_while_it_cannot_even_read_its_store(tmp_path):
 
 async def test_a_stop_that_comes_with_the_stores_answer_is_not_dropped():
     answer = asyncio.Future()
-    waiting = asyncio.create_task(in_time(answer))
+    waiting = asyncio.create_task(in_time(answer, 60))
     await asyncio.sleep(0)
     answer.set_result(None)
     waiting.cancel()
@@ -186,7 +187,6 @@ async def test_a_store_deleted_just_before_a_stop_is_rescued(tmp_path):
         assert (tmp_path / "store" / "driftwatch.db.rescued").exists()
 
 
-@pytest.mark.slow
 def test_a_locked_store_is_reported_before_any_write_gives_up(tmp_path):
     with site(tmp_path, **BUSY) as here:
         daemon = here.serve()
@@ -202,12 +202,13 @@ def test_a_store_that_takes_small_writes_but_no_run_stays_failed(tmp_path):
     with site(tmp_path, cases=numbered_cases(60)) as here:
         here.server.answer = lambda prompt: "right " * 3400
         limit = (1000 * 1024, resource.RLIM_INFINITY)
-        daemon = here.start(
-            "serve", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit)
-        )
+        here.held |= {f"q{number}" for number in range(60)}
+        daemon = here.serve()
+        resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, limit)
+        here.held.clear()
         assert_reported(daemon)
         assert "it cannot grow" in daemon.events("store_failed")[0]["problem"]
-        time.sleep(5)  # it tries the store every 2 s
+        time.sleep(10 * QUICK.poll)  # it tries the store at each poll
         assert daemon.status("/readyz") == 503
         assert not daemon.events("store_recovered")
 

@@ -2,14 +2,12 @@
 
 import random
 
-import pytest
-
 from tests.support.chat_server import ChatServer
 from tests.support.data import needs_data, recording
 from tests.support.projects import Folder, wait_for
 from tests.support.slack_server import SlackServer
 
-pytestmark = [needs_data, pytest.mark.slow]
+pytestmark = needs_data
 
 
 def replay(server, name):

@@ -6,8 +6,6 @@ from tests.app.daemon.processes import site
 from tests.support.projects import wait_for
 from tests.support.slack_socket_server import SocketSlack
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def slack():

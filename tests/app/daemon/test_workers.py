@@ -73,8 +73,6 @@ def test_a_worker_with_another_config_leaves_the_run_until_it_has_the_one_in_for
 
 def test_a_run_whose_worker_is_stopped_is_made_again_by_another(tmp_path, database):
     with site(tmp_path, database) as here:
-        here.folder.watch["drift"]["remind_every"] = "20s"  # the daemon then looks in more often
-        here.folder.save()
         here.held.add("q0")
         here.start("serve", "--no-worker")
         first = here.worker()

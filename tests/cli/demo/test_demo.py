@@ -35,7 +35,6 @@ def left_behind(folder):
     return {path.name for path in folder.rglob("*")} - {"tmp", "out", "err"}
 
 
-@pytest.mark.slow
 def test_the_demo_tells_its_whole_story_and_leaves_a_real_daemons_settings_alone(tmp_path):
     settings = {
         "DRIFTWATCH_STORE": f"sqlite:///{tmp_path}/real.db",
@@ -67,7 +66,6 @@ def test_the_demo_tells_its_whole_story_and_leaves_a_real_daemons_settings_alone
     assert left_behind(tmp_path) == set()
 
 
-@pytest.mark.slow
 def test_kept_running_it_serves_its_pages_until_ctrl_c(tmp_path):
     with demo(tmp_path, "--keep-running") as (process, printed):
         wait_for(lambda: "Ctrl-C" in printed() or process.poll() is not None, 280)

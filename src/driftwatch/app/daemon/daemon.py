@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
 from enum import Flag
 from functools import partial
 from typing import TYPE_CHECKING
@@ -18,6 +19,7 @@ from driftwatch.app.daemon.slack_edits import SlackEditor
 from driftwatch.app.daemon.sources import Loaded, Sources
 from driftwatch.app.daemon.tasks import Tasks
 from driftwatch.app.daemon.timer import Timer
+from driftwatch.app.daemon.timing import Timing
 from driftwatch.app.daemon.watches import LoadedWatches
 from driftwatch.app.watcher import Watcher
 from driftwatch.engine.alerting.sender import OutboxSender
@@ -37,12 +39,7 @@ if TYPE_CHECKING:
 
 log = structlog.get_logger()
 
-_POLL_SECONDS = 2.0  # for changed files, and for what other processes put in the store
-_SETTLE_SECONDS = 0.3  # files must be still for this long before they are read
-_UPKEEP_SECONDS = 10.0
-_TICK_SECONDS = 30.0
 _PRUNE_SECONDS = 3600.0
-_LAST_WORDS_SECONDS = 3.0
 
 
 class Role(Flag):
@@ -59,9 +56,11 @@ class Daemon:
         store: Store,
         clock: Clock = utc_now,
         role: Role = Role.BOTH,
+        timing: Timing | None = None,
     ) -> None:
         self.store = store
         self.clock = clock
+        self._timing = timing or Timing()
         self._schedules, self._works = Role.SCHEDULER in role, Role.WORKER in role
         self._sources = sources
         self._watches = LoadedWatches(store, loaded, clock)
@@ -108,7 +107,7 @@ class Daemon:
             await self._tasks.cancel_all()
             if self._schedules:
                 with suppress(TimeoutError, StoreError):
-                    await asyncio.wait_for(self._sender.deliver_all(), _LAST_WORDS_SECONDS)
+                    await asyncio.wait_for(self._sender.deliver_all(), self._timing.last_messages)
             if self._jobs:
                 await self._jobs.close()
             await _close(self._watches.loaded)
@@ -124,10 +123,10 @@ class Daemon:
     async def _loop(self) -> None:
         while True:
             self._awake.clear()
-            wait = _POLL_SECONDS
+            wait = self._timing.poll
             try:
                 self._start_chores()
-                wait = await in_time(self._start_what_is_due())
+                wait = await in_time(self._start_what_is_due(), self._timing.store_answer)
             except StoreError as error:
                 self._outage.begin(error)
             except Exception:  # the loop must outlive any fault, or the watch would fall silent
@@ -138,19 +137,19 @@ class Daemon:
 
     def _start_chores(self) -> None:
         """What time alone calls for, and is tried even while the store fails."""
-        every, jobs = self._tasks.every, self._jobs
-        every(0 if self._reload_asked else _POLL_SECONDS / 2, ("files",), self._check_files)
-        every(_POLL_SECONDS if self.store_problem else _UPKEEP_SECONDS, ("upkeep",), self._upkeep)
+        every, jobs, timing = self._tasks.every, self._jobs, self._timing
+        every(0 if self._reload_asked else timing.poll / 2, ("files",), self._check_files)
+        every(timing.poll if self.store_problem else timing.upkeep, ("upkeep",), self._upkeep)
         if jobs and self._works:
-            every(_POLL_SECONDS, ("jobs",), partial(self._take_jobs, jobs))
+            every(timing.poll, ("jobs",), partial(self._take_jobs, jobs))
         if self._schedules:
-            every(_UPKEEP_SECONDS, ("outage",), partial(self._outage.tell, self._watches.loaded))
+            every(timing.upkeep, ("outage",), partial(self._outage.tell, self._watches.loaded))
             if (slack := self.project.settings.slack) and slack.has_buttons:
-                every(_POLL_SECONDS, ("slack",), partial(self._listen_to_slack, slack))
+                every(timing.poll, ("slack",), partial(self._listen_to_slack, slack))
 
     async def _start_what_is_due(self) -> float:
         """Gives the seconds until it should look again."""
-        tasks, waits = self._tasks, [_POLL_SECONDS]
+        tasks, waits = self._tasks, [self._timing.poll]
         runs, confirmations, destinations = await self.store.reading(
             lambda s: (s.runs.ready(), s.confirmations.pending(), self._sender.due(s))
         )
@@ -162,7 +161,8 @@ class Daemon:
             else:
                 self._runner.confirm(each)
         for name, watcher in self.watchers.items():
-            tasks.every(_tick_seconds(watcher.watch), ("tick", name), partial(self._tick, name))
+            seconds = min(self._timing.tick, _tick_seconds(watcher.watch))
+            tasks.every(seconds, ("tick", name), partial(self._tick, name))
         if not self._schedules:
             return min(waits)
         queues = {
@@ -178,7 +178,7 @@ class Daemon:
         # Also where the buttons have been turned off, so that they leave the pages that had them.
         if (slack := self.project.settings.slack) and slack.has_bot:
             tasks.start(("edit",), self._edit_slack_pages)
-        tasks.every(_UPKEEP_SECONDS, ("tidy",), self._tidy)
+        tasks.every(self._timing.upkeep, ("tidy",), self._tidy)
         tasks.every(_PRUNE_SECONDS, ("prune",), self._prune)
         return min(waits)
 
@@ -217,12 +217,13 @@ class Daemon:
         cut_off, failing = dict(self._runner.cut_off), self.store_problem
 
         def keep_up(session: Session) -> None:
-            upkeep.close_dead_runs(session, self.clock(), cut_off)
+            silent_since = self.clock() - timedelta(seconds=self._timing.lease)
+            upkeep.close_dead_runs(session, silent_since, cut_off)
             session.prove_writable(self.clock())
             if failing:
                 session.prove_room()
 
-        await in_time(self.store.writing(keep_up))
+        await in_time(self.store.writing(keep_up), self._timing.store_answer)
         for run_id in cut_off:
             del self._runner.cut_off[run_id]
         if failing:
@@ -247,7 +248,7 @@ class Daemon:
         if not self._reload_asked and not self._sources.changed(stamps):
             return
         self._reload_asked = False
-        await asyncio.sleep(_SETTLE_SECONDS)
+        await asyncio.sleep(self._timing.settle)
         if stamps != await asyncio.to_thread(self._sources.stamps):
             self.reload()
             return
@@ -315,7 +316,7 @@ def _queue(watch: Watch) -> str:
 
 def _tick_seconds(watch: Watch) -> float:
     periods = [YEAR.total_seconds() / each.runs_per_year for each in watch.schedules.values()]
-    return min(_TICK_SECONDS, watch.settings.drift.remind_every / 4, *periods)
+    return min([watch.settings.drift.remind_every / 4, *periods])
 
 
 async def _close(loaded: Loaded) -> None:

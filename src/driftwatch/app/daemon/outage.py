@@ -20,17 +20,16 @@ T = TypeVar("T")
 log = structlog.get_logger()
 
 PAGE_AFTER = timedelta(minutes=5)  # a restart or a failover is over by then
-_ANSWER_SECONDS = 60
 
 
-async def in_time(query: Awaitable[T]) -> T:
+async def in_time(query: Awaitable[T], seconds: float) -> T:
     """A store that hangs, as on a stalled disk, has failed too."""
     try:
         # Not `wait_for`: on Python 3.11 it drops a cancellation that comes with the answer.
-        async with asyncio.timeout(_ANSWER_SECONDS):
+        async with asyncio.timeout(seconds):
             return await query
     except TimeoutError:
-        raise StoreError(f"the store gave no answer in {_ANSWER_SECONDS} s") from None
+        raise StoreError(f"the store gave no answer in {seconds:g} s") from None
 
 
 class Outage:

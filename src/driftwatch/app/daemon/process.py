@@ -11,6 +11,7 @@ import structlog
 from driftwatch.app.daemon.daemon import Daemon, Role
 from driftwatch.app.daemon.logs import configure_logs
 from driftwatch.app.daemon.sources import Sources
+from driftwatch.app.daemon.timing import Timing
 from driftwatch.records.faults import UserError
 from driftwatch.store.address import file_of, parse_address
 
@@ -20,7 +21,11 @@ Beside = Callable[[Daemon], AbstractAsyncContextManager[object]]
 
 
 def run_until_stopped(
-    config: Path, watch: str | None, role: Role, beside: Beside = nullcontext
+    config: Path,
+    watch: str | None,
+    role: Role,
+    beside: Beside = nullcontext,
+    timing: Timing | None = None,
 ) -> None:
     """`beside` is entered before the daemon starts, and left after it stops."""
     signal.signal(signal.SIGHUP, signal.SIG_IGN)  # until there is something to reload
@@ -35,7 +40,7 @@ def run_until_stopped(
     configure_logs(project.settings.log_level)
     with project.open_store() as store:
         store.hold_for_daemon()
-        asyncio.run(_run(Daemon(sources, loaded, store, role=role), beside))
+        asyncio.run(_run(Daemon(sources, loaded, store, role=role, timing=timing), beside))
 
 
 async def _run(daemon: Daemon, beside: Beside) -> None:

@@ -8,7 +8,6 @@ import structlog
 
 from driftwatch.engine.alerting import incidents
 from driftwatch.engine.alerting.transaction import WatchTransaction
-from driftwatch.engine.measuring.sampler import LEASE
 from driftwatch.monitors.blind.monitor import STORE_FAILED
 from driftwatch.records.runs import Purpose, Reason, Run, RunState
 from driftwatch.store.database import Store
@@ -28,11 +27,11 @@ def take_over(session: Session, now: datetime) -> None:
     session.outbox.hasten(now)
 
 
-def close_dead_runs(session: Session, now: datetime, cut_off: Mapping[str, str]) -> None:
+def close_dead_runs(session: Session, silent_since: datetime, cut_off: Mapping[str, str]) -> None:
     """Those that have gone silent, and those in `cut_off`, each with the store's failure."""
     dropped = (run for run_id in cut_off if (run := session.runs.get(run_id)))
     # In one order, so that two replicas cannot each hold a row that the other wants.
-    for run in sorted([*session.runs.silent_since(now - LEASE), *dropped], key=lambda r: r.id):
+    for run in sorted([*session.runs.silent_since(silent_since), *dropped], key=lambda r: r.id):
         if run.id in cut_off and run.state in (RunState.RUNNING, RunState.INTERRUPTED):
             _interrupt(session, replace(run, reasons=(Reason(STORE_FAILED, cut_off[run.id]),)))
         elif run.state is RunState.RUNNING:
