@@ -18,7 +18,7 @@ from pathlib import Path
 
 from aiohttp import web
 from chat import REPLIES
-from rig import free_port
+from rig import TOKEN, free_port
 
 from driftwatch.app.daemon.daemon import Role
 from driftwatch.app.daemon.process import run_until_stopped
@@ -83,6 +83,7 @@ def write_project(folder, origin, store):
     }
     listen = f"127.0.0.1:{free_port()}"
     config = {"listen": listen, "store": store, "webhook": {"url": f"{origin}/pager"}}
+    config["web"] = {"token": TOKEN}
     config["watches"] = {"paging": common | paging, "judged": common | judged}
     (folder / "driftwatch.yaml").write_text(json.dumps(config))
     return f"http://{listen}"

@@ -23,7 +23,7 @@ from urllib.request import HTTPRedirectHandler, ProxyHandler, build_opener
 
 from crash_ledger import Ledger
 from crash_rig import CASES, Process, StandIns, limit_file_size, warm_up, write_project
-from rig import Targets, postgres
+from rig import BEARER, Targets, postgres
 
 FULL_EVERY, RESTART_EVERY = 25, 10
 PATIENCE_SECONDS = 180
@@ -43,6 +43,7 @@ class Trial:
         self.chance, self.faults = random.Random(17), Counter()
         self.processes, self.labels_sent = [], 0
         self.client = build_opener(ProxyHandler({}), NoRedirect)
+        self.client.addheaders += BEARER.items()
 
     def start(self):
         commands = ["serve --no-worker", "worker", "worker"] if self.cluster else ["serve"]

@@ -21,6 +21,7 @@ from tempfile import TemporaryDirectory
 from urllib.request import Request, urlopen
 
 from rig import (
+    BEARER,
     DRIFTWATCH,
     Targets,
     chat_server,
@@ -105,7 +106,7 @@ def rest(folder, origin, targets):
     record_baseline(folder)
     with daemon(folder, url) as proc:
         wait_for_runs(folder, 2)
-        urlopen(Request(f"{url}/api/watches/bench/runs?tier=full", method="POST")).close()
+        urlopen(Request(f"{url}/api/watches/bench/runs?tier=full", b"", BEARER)).close()
         waits = []
         while finished_runs(folder) < 3:
             waits.append(milliseconds(lambda: get(f"{url}/healthz")))

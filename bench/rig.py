@@ -13,6 +13,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 DRIFTWATCH = str(Path(sys.executable).with_name("driftwatch"))
 REPEATS, CONCURRENCY = 3, 32
+TOKEN = "a-token-for-benchmarks"
+BEARER = {"Authorization": f"Bearer {TOKEN}"}
 
 
 def free_port():
@@ -22,7 +24,9 @@ def free_port():
 
 
 def get(url):
-    with urllib.request.urlopen(url, timeout=60) as response:
+    with urllib.request.urlopen(
+        urllib.request.Request(url, headers=BEARER), timeout=60
+    ) as response:
         return response.read().decode()
 
 
@@ -79,7 +83,8 @@ def write_project(folder, origin, cases, *, kind="openai", smoke=0, store=None, 
     target = {"kind": kind, "base_url": f"{origin}/v1", "model": model, "api_key": "none"}
     watch |= {"target": target, "cases": ["cases.jsonl"], "concurrency": CONCURRENCY}
     listen = f"127.0.0.1:{free_port()}"
-    config = {"listen": listen, "watches": {"bench": watch}} | ({"store": store} if store else {})
+    config = {"listen": listen, "web": {"token": TOKEN}, "watches": {"bench": watch}}
+    config |= {"store": store} if store else {}
     (folder / "driftwatch.yaml").write_text(json.dumps(config))
     return f"http://{listen}"
 

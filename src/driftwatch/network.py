@@ -1,4 +1,4 @@
-"""HTTP rules that targets and notifiers share."""
+"""HTTP rules that targets, notifiers and the server share."""
 
 import re
 import time
@@ -17,16 +17,22 @@ def proxy_for(url: str) -> str | None:
     parts = urlsplit(url)
     host, host_and_port = parts.hostname or "", parts.netloc.rpartition("@")[2]
     proxy = getproxies().get(parts.scheme)
-    if not proxy or _is_this_machine(host) or proxy_bypass(host) or proxy_bypass(host_and_port):
+    if not proxy or is_loopback(host) or proxy_bypass(host) or proxy_bypass(host_and_port):
         return None
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
-def _is_this_machine(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def http_address(host: str, port: int) -> str:
+    """Where a browser on this machine finds a server that listens there."""
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
 def retry_after(headers: Mapping[str, str], longest: float = float("inf")) -> float | None:

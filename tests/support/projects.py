@@ -4,6 +4,7 @@ import json
 import time
 import urllib.request
 from contextlib import contextmanager
+from functools import cache
 
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -76,6 +77,7 @@ class Folder:
         log = self.root / "serve.log"
         process = start_command(["serve"], self.root, self.env, log, command=self.command)
         daemon = Served(process, f"http://{self.config['listen']}", log)
+        daemon.token = cache(lambda: self.run("login", "--token").stdout.strip())
         try:
             wait_for(daemon.ready)
             yield daemon
@@ -91,12 +93,17 @@ class Served:
         self.log = log
 
     def get(self, path):
-        with urllib.request.urlopen(self.url + path, timeout=30) as response:
+        with urllib.request.urlopen(self._request(path), timeout=30) as response:
             return response.read().decode()
 
     def post(self, path):
-        with urllib.request.urlopen(self.url + path, b"", timeout=30) as response:
+        with urllib.request.urlopen(self._request(path), b"", timeout=30) as response:
             return response.read().decode()
+
+    def _request(self, path):
+        is_probe = path in ("/metrics", "/healthz", "/readyz")
+        headers = {} if is_probe else {"Authorization": f"Bearer {self.token()}"}
+        return urllib.request.Request(self.url + path, headers=headers)
 
     def ready(self):
         assert self.process.poll() is None, self.log.read_text()

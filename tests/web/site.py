@@ -9,17 +9,26 @@ from aiohttp.test_utils import TestServer
 
 from driftwatch.app.daemon.daemon import Daemon
 from driftwatch.app.daemon.sources import Sources
+from driftwatch.web.access import token_of
 from driftwatch.web.server import application
 
 
+@aiohttp.web.middleware
+async def _as_a_proxy_that_logs_in(request, handler):
+    headers = {**request.headers, "Authorization": f"Bearer {await token_of(request)}"}
+    return await handler(request.clone(headers=headers))
+
+
 @asynccontextmanager
-async def site(line, port=None):
+async def site(line, port=None, logged_in=True):
     """It listens on loopback whatever `listen` says, and only the timeline makes runs."""
     line.folder.save()
     sources = Sources(line.folder.path)
     daemon = Daemon(sources, sources.load(), line.store, line.clock)
     daemon.watchers["bot"] = line.watcher
     app = application(daemon)
+    if logged_in and "web" not in line.folder.config:
+        app.middlewares.insert(0, _as_a_proxy_that_logs_in)
     async with (
         TestServer(app, host="127.0.0.1", port=port) as server,
         aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()) as client,

@@ -1,15 +1,21 @@
-import hmac
+import os
+import pty
 import re
+import subprocess
+import urllib.request
 from datetime import timedelta
 
 import pytest
 
+from driftwatch.engine.config.project import load_project
+from driftwatch.web import logins
 from tests.support.chat_server import ChatServer
-from tests.support.projects import Folder, numbered_cases, wait_for
+from tests.support.commands import COMMAND
+from tests.support.projects import Folder, numbered_cases
 from tests.support.timeline import timeline
 from tests.web.site import fall, site
 
-TOKEN = "the-right-token"
+TOKEN = "the-right-token-is-long"
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
 PROBES = {"/metrics", "/healthz", "/readyz"}
 
@@ -63,26 +69,31 @@ async def test_each_guarded_route_refuses_a_missing_or_wrong_token(line, listen)
     assert line.read(lambda session: session.runs.active()) == []
 
 
-@pytest.mark.parametrize("listen", ["0.0.0.0:9464", ":9464", "[::]:9464"])
-async def test_off_loopback_with_no_token_only_the_probes_answer(line, listen):
+@pytest.mark.parametrize("listen", ["127.0.0.1:9464", ":9464", "[::]:9464"])
+async def test_with_no_token_set_only_the_probes_answer_a_stranger(line, listen):
     line.folder.config["listen"] = listen
-    async with site(line) as web:
+    async with site(line, logged_in=False) as web:
         for method, path in guarded(web, line):
-            assert (await web.ask(method, path)).status == 403, path
-        assert "web.token" in await web.text("/", 403)
+            assert (await web.ask(method, path)).status == 401, path
+        assert "driftwatch login" in await web.text("/", 401)
         for path in PROBES:
             await web.text(path)
 
 
-async def test_open_pages_are_served_to_localhost_alone(line):
-    line.folder.config["public_url"] = "https://watch.example.com"
-    async with site(line) as web:
-        for host in ("localhost:1234", "LOCALHOST", "127.0.0.1", "[::1]:9464"):
-            await web.text("/", headers={"Host": host})
-        for host in ("watch.example.com", "localhost.example.com", "127.0.0.1.example.com", "[x"):
-            await web.text("/api/status", 403, headers={"Host": host})
-            await web.text("/metrics", headers={"Host": host})
-        await web.text("/", 403, headers={"X-Forwarded-For": "192.0.2.1"})
+async def test_a_link_logs_in_on_every_replica_until_it_expires(line):
+    token = await logins.token_of(load_project(line.folder.path), line.store)
+    link = logins.new_link("", token, line.now)
+    assert token not in link
+    async with site(line, logged_in=False) as web, site(line, logged_in=False) as replica:
+        session = session_of(await web.ask("GET", link))
+        await replica.text("/", headers=session)
+        await replica.text("/api/status", headers={"Authorization": f"Bearer {token}"})
+        as_cookie = {"Cookie": f"driftwatch_session={link.partition('=')[2]}"}
+        await web.text("/", 401, headers=as_cookie)
+        await web.text(link[:-1], 401)
+        line.now += timedelta(minutes=16)
+        assert "expired" in await web.text(link, 401)
+        await web.text("/", headers=session)
 
 
 async def test_the_public_host_is_served_once_there_is_a_token(line):
@@ -127,10 +138,10 @@ async def test_a_session_ends_after_thirty_days_or_with_its_token(line):
 
         session = session_of(await log_in(web))
         await web.text("/", headers=session)
-        file.write_text("a-new-token")
+        file.write_text("a-new-token-as-long")
         await web.text("/", 401, headers=session)
         await web.text("/", 401, headers=BEARER)
-        await web.text("/", headers={"Authorization": "Bearer a-new-token"})
+        await web.text("/", headers={"Authorization": "Bearer a-new-token-as-long"})
         file.write_text("")
         await web.text("/", 503)
 
@@ -143,17 +154,6 @@ async def test_a_logout_ends_that_login_alone_on_every_replica(line):
     async with site(line) as replica:
         await replica.text("/api/status", 401, headers=ended)
         await replica.text("/", headers=other)
-
-
-async def test_a_cookie_of_the_first_release_works_until_it_is_logged_out(line):
-    line.folder.config["web"] = {"token": TOKEN}
-    ends = int(line.now.timestamp()) + 60
-    signature = hmac.new(TOKEN.encode(), f"session {ends}".encode(), "sha256").hexdigest()
-    session = {"Cookie": f"driftwatch_session={ends}.{signature}"}
-    async with site(line) as web:
-        await web.text("/", headers=session)
-        await web.ask("POST", "/logout", headers=session)
-        await web.text("/", 401, headers=session)
 
 
 async def test_a_login_returns_to_the_page_asked_for_and_to_no_other_site(line):
@@ -177,17 +177,38 @@ async def test_every_answer_carries_a_strict_content_policy(line):
             assert headers["X-Content-Type-Options"] == "nosniff"
 
 
-def test_a_token_added_to_a_running_daemon_closes_its_pages(tmp_path):
-    def status(daemon):
-        try:
-            return daemon.get("/") and 200
-        except OSError as error:
-            return error.code
+def test_serve_on_a_terminal_and_login_each_print_a_link_that_the_log_never_holds(tmp_path):
+    def overview(link):
+        browser = urllib.request.build_opener(urllib.request.HTTPCookieProcessor())
+        with browser.open(link, timeout=30) as page:
+            return page.read().decode()
 
     with ChatServer() as server:
         project = Folder(tmp_path, server, numbered_cases(2))
-        with project.serving() as daemon:
-            assert status(daemon) == 200
-            project.config["web"] = {"token": TOKEN}
-            project.save()
-            wait_for(lambda: status(daemon) == 401)
+        screen, terminal = pty.openpty()
+        daemon = subprocess.Popen(
+            [*COMMAND, "serve"], cwd=tmp_path, stdout=terminal, stderr=subprocess.PIPE, text=True
+        )
+        os.close(terminal)
+        try:
+            with os.fdopen(screen) as shown:
+                assert "Log out" in overview(shown.readline().split()[-1])
+            assert "Log out" in overview(project.run("login").stdout.strip())
+            token = project.run("login", "--token").stdout.strip()
+        finally:
+            daemon.terminate()
+            log = daemon.communicate(timeout=30)[1]
+    assert "listening" in log
+    assert "code=" not in log
+    assert token not in log
+
+
+@pytest.mark.parametrize("command", ["validate", "serve", "login"])
+def test_a_token_short_enough_to_guess_is_refused(tmp_path, command):
+    with ChatServer() as server:
+        project = Folder(tmp_path, server, numbered_cases(2))
+        project.config["web"] = {"token": "hunter2"}
+        project.save()
+        said = project.run(command, status=2).stderr
+    assert "short enough to guess" in said
+    assert "hunter2" not in said

@@ -1,5 +1,4 @@
 import json
-import urllib.request
 
 from tests.support.chat_server import ChatServer
 from tests.support.projects import Folder, numbered_cases, wait_for
@@ -40,6 +39,8 @@ async def test_a_mistake_is_answered_in_json(tmp_path):
                 ("GET", "/api/watches/bot/runs", None, 405, "not allowed"),
                 ("POST", "/api/watches/bot/runs?tier=smoke", None, 409, "has no cases"),
                 ("POST", "/api/watches/bot/runs", '{"tier": ["full"]}', 400, "one of"),
+                ("POST", "/api/watches/bot/runs", '{"teir": "smoke"}', 400, "`teir` is not a"),
+                ("POST", "/api/watches/bot/runs?commit=1", None, 400, "`commit` is not a"),
                 ("POST", "/api/watches/bot/runs", "{tier", 400, "a JSON object"),
             ):
                 assert says in (await web.json(path, method, status, data=body))["error"]
@@ -58,7 +59,7 @@ async def test_a_tier_is_read_however_a_hook_sends_it_and_a_waiting_run_serves_a
                 await web.json("/api/watches/bot/runs", "POST", 202, **how)
                 for how in (
                     {"params": {"tier": "smoke"}},
-                    {"json": {"tier": "smoke", "commit": "abc"}},
+                    {"json": {"tier": "smoke"}},
                     {"data": {"tier": "smoke"}},
                     {"data": '{"tier": "smoke"}', "headers": form},
                 )
@@ -71,8 +72,6 @@ def test_a_deploy_hook_has_the_real_daemon_make_a_run(tmp_path):
     with ChatServer(lambda prompt: "right") as server:
         project = Folder(tmp_path, server, numbered_cases(2), schedule={"full": None})
         with project.serving() as daemon:
-            hook = urllib.request.Request(f"{daemon.url}/api/watches/bot/runs", method="POST")
-            with urllib.request.urlopen(hook, timeout=30) as response:
-                path = f"/api/runs/{json.load(response)['run_id']}"
+            path = f"/api/runs/{json.loads(daemon.post('/api/watches/bot/runs'))['run_id']}"
             wait_for(lambda: json.loads(daemon.get(path))["state"] == "finished")
             assert daemon.metric("pass_ratio", tier="full") == 1

@@ -80,7 +80,7 @@ def show(
     say(f"{incident.watch}: {finding.headline}", bold=True)
     rows = [
         (
-            "Incident[object]",
+            "Incident",
             f"{incident.id}, {incident.kind}, {state_in_words(incident, utc_now())}",
         )
     ]

@@ -48,6 +48,7 @@ for command in (
     run.run,
     compare.compare,
     serve.serve,
+    serve.login,
     worker.worker,
     status.status,
     history.runs,

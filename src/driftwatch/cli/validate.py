@@ -96,7 +96,7 @@ def _loaded(
         with project.open_store() as store, store.write() as session:
             session.prove_writable(utc_now())
     except StoreError as error:
-        raise UserError(f"{error}; check `store` or DRIFTWATCH_STORE") from None
+        raise UserError(str(error)) from None
     return project, watches
 
 

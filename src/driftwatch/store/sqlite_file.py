@@ -55,15 +55,18 @@ class SqliteFile:
         return self.path.is_file() and self.path.stat().st_size > 0
 
     def prepare(self) -> None:
-        """Make its folder. Warn if a new store is about to take the place of a daemon's."""
+        """Make its folder and file, for their owner alone. Warn if a daemon's store is gone."""
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
             self.refuse_if_lost()
+            with suppress(FileExistsError):  # SQLite gives its other files the mode of this one
+                self._real.touch(0o600, exist_ok=False)
         except OSError as error:
             raise UserError(
-                f"cannot make the store's folder {self.path.parent}: {error.strerror}; "
+                f"cannot make the store in {self.path.parent}: {error.strerror}; "
                 "set `store` or DRIFTWATCH_STORE to a place that can be written"
             ) from None
+        self._shut_others_out()
         if not self.exists() and self._lock.exists():
             logging.getLogger("driftwatch").warning(
                 "The store %s, which a daemon has used, is gone. Starting an empty one.", self.path
@@ -111,7 +114,7 @@ class SqliteFile:
         if self._connection is None:
             return False
         try:
-            self._real.parent.mkdir(parents=True, exist_ok=True)
+            self._real.parent.mkdir(0o700, parents=True, exist_ok=True)
             self.lock()  # the lock file may have been deleted too
             self._unfinished.touch(0o600)
             if self._loss == _OVERWRITTEN:
@@ -132,6 +135,14 @@ class SqliteFile:
         if self._connection:
             self._connection.close()
         self._held.close()
+
+    def _shut_others_out(self) -> None:
+        """What every user can read becomes private. What is shared with a group alone stays so."""
+        own_folder = [self._real.parent] if self._real.parent.name == ".driftwatch" else []
+        for path in (*own_folder, *map(self._beside, ("", "-wal", "-shm"))):
+            with suppress(OSError):  # it is absent, or another user's
+                if (mode := path.stat().st_mode) & 0o007:
+                    path.chmod(mode & 0o700)
 
     def _find_loss(self) -> str | None:
         for file, opened in self._opened.items():

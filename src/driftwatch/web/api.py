@@ -8,6 +8,7 @@ from aiohttp import web
 from driftwatch.app.reports.incident_json import incident_detail_json, incident_json
 from driftwatch.app.reports.json import cases_json, run_json
 from driftwatch.app.reports.status import status_json, status_of
+from driftwatch.records.text import excerpt
 from driftwatch.store.session import Session
 from driftwatch.web.actions import request_run
 from driftwatch.web.pages import INCIDENT, TIERS
@@ -94,8 +95,7 @@ async def incident(request: web.Request) -> web.Response:
 
 @routes.post("/api/watches/{watch}/runs")
 async def start_run(request: web.Request) -> web.Response:
-    """Other keys are let be: a deploy tool's webhook sends a body of its own."""
-    queued = await request_run(request, {**await _body(request), **request.query})
+    queued = await request_run(request, await fields_of(request, "tier"))
     response = answer(run_json(queued), 202)
     response.headers["Location"] = f"{root_of(request)}api/runs/{queued.id}"
     return response
@@ -104,6 +104,15 @@ async def start_run(request: web.Request) -> web.Response:
 def _watch(request: web.Request) -> str | None:
     name = request.query.get("watch")
     return watcher_of(request, name).watch.name if name else None
+
+
+async def fields_of(request: web.Request, *known: str) -> dict[str, Any]:
+    """From the body and the query. A misspelt field is refused, or it would change nothing."""
+    fields = {**await _body(request), **request.query}
+    for name in sorted(fields.keys() - set(known)):
+        takes = ", ".join(f"`{each}`" for each in known)
+        raise RefusedError(400, f"`{excerpt(name, 80)}` is not a field here; it takes {takes}")
+    return fields
 
 
 async def _body(request: web.Request) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from aiohttp.typedefs import Handler
 
 from driftwatch.app.daemon.daemon import Daemon
 from driftwatch.engine.config.settings import parse_listen
+from driftwatch.network import http_address, is_loopback
 from driftwatch.records.faults import StoreError, UserError
 from driftwatch.web import access, actions, api, calibration, grading, pages, probes
 from driftwatch.web.render import content_policy
@@ -27,7 +28,7 @@ _HEADERS = {
 def application(daemon: Daemon) -> web.Application:
     app = web.Application(middlewares=[_answering, access.guard])
     app[probes.DAEMON] = daemon
-    app[access.ON_LOOPBACK] = access.is_loopback(parse_listen(daemon.project.settings.listen)[0])
+    app[access.ON_LOOPBACK] = is_loopback(parse_listen(daemon.project.settings.listen)[0])
     app[PREFIX] = prefix_of(daemon)
     app[grading.GRADINGS] = {}
     app.on_shutdown.append(grading.stop_gradings)
@@ -78,7 +79,7 @@ async def listening(daemon: Daemon) -> AsyncIterator[str]:
                 f"cannot listen on {listen}: {error.strerror}; "
                 "set `listen` or DRIFTWATCH_LISTEN to a free address"
             ) from None
-        url = f"http://{f'[{host}]' if ':' in host else host}:{runner.addresses[0][1]}"
+        url = http_address(host, runner.addresses[0][1])
         log.info("listening", url=url)
         yield url
     finally:

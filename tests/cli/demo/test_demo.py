@@ -71,7 +71,9 @@ def test_kept_running_it_serves_its_pages_until_ctrl_c(tmp_path):
         wait_for(lambda: "Ctrl-C" in printed() or process.poll() is not None, 280)
         assert process.poll() is None, (tmp_path / "err").read_text()
         link = re.search(r"Open the incident: (\S+)", printed())[1]
-        with urllib.request.urlopen(link, timeout=30) as page:
+        browser = urllib.request.build_opener(urllib.request.HTTPCookieProcessor())
+        browser.open(re.search(r"Browse (\S+)", printed())[1], timeout=30).close()
+        with browser.open(link, timeout=30) as page:
             assert "90-day return policy" in page.read().decode()
         words = shlex.split(re.search(r"driftwatch (status -c .*)", printed())[1])
         assert "gap" in subprocess.check_output([*COMMAND, *words], text=True)

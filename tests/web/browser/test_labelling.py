@@ -143,10 +143,10 @@ async def test_a_double_click_draws_one_sample_and_gives_one_label(browser, page
 
 
 async def test_a_login_that_ends_while_labelling_leads_back_to_the_reply_and_note(page, line):
-    line.folder.config["web"] = {"token": "open sesame"}
+    line.folder.config["web"] = {"token": "open sesame, please"}
     async with site(line) as web:
         await page.goto(web.url + JUDGE_PAGE)
-        await log_in(page, "open sesame")
+        await log_in(page, "open sesame, please")
         await begin(page, "first")
         await press(page, "s")
         reply = await page.locator("#reply .text").inner_text()
@@ -154,7 +154,7 @@ async def test_a_login_that_ends_while_labelling_leads_back_to_the_reply_and_not
         line.now += timedelta(days=31)
         await page.get_by_role("button", name="Fail").click()
         await expect(page.get_by_role("status")).to_contain_text("was not saved")
-        await log_in(page, "open sesame")
+        await log_in(page, "open sesame, please")
         await expect(page.get_by_role("alert")).to_contain_text("Your label, fail, was not saved")
         await expect(page.locator("#reply .text")).to_have_text(reply)
         await expect(page.get_by_label("A note")).to_have_value("worth keeping")

@@ -55,7 +55,7 @@ async def test_a_sub_path_with_no_last_slash_logs_in_and_out_behind_a_tls_proxy(
     port = free_port()
     address = f"https://127.0.0.1:{port}/evals"
     async with timeline(tmp_path, numbered_cases(2)) as line:
-        line.folder.config["web"] = {"token": "open sesame"}
+        line.folder.config["web"] = {"token": "open sesame, please"}
         line.folder.config |= {"public_url": address} if in_public_url else {}
         await line.approve()
         async with (
@@ -66,7 +66,7 @@ async def test_a_sub_path_with_no_last_slash_logs_in_and_out_behind_a_tls_proxy(
         ):
             await page.goto(address, wait_until="commit")
             await expect(page).to_have_url(address if in_public_url else f"{address}/")
-            await log_in(page, "open sesame")
+            await log_in(page, "open sesame, please")
             await expect(page.locator("h1")).to_have_text("All is at baseline")
             (cookie,) = await page.context.cookies()
             assert (cookie["secure"], cookie["path"]) == (True, "/evals")

@@ -28,12 +28,12 @@ async def test_a_slack_link_leads_through_login_to_the_replies_and_an_ack(
     port = free_port()
     async with timeline(tmp_path, numbered_cases(6)) as line:
         public_url = f"http://127.0.0.1:{port}{prefix}"
-        line.folder.config |= {"public_url": public_url, "web": {"token": "open sesame"}}
+        line.folder.config |= {"public_url": public_url, "web": {"token": "open sesame, please"}}
         await fall(line)
         link = re.search(r'http://[^"|>]*/incidents/\d+', json.dumps(line.slack.messages))[0]
         async with site(line, port), tab(browser, **PHONE, java_script_enabled=False) as page:
             await page.goto(link)
-            await page.get_by_label("Token").fill("open sesame")
+            await page.get_by_label("Token").fill("open sesame, please")
             await page.keyboard.press("Enter")
             await expect(page.locator("h1")).to_have_text("Pass rate fell 100.0% → 50.0%")
             assert page.url == link

@@ -68,6 +68,7 @@ def _baseline_warnings(watch: Watch) -> Iterator[str]:
 
 
 def _web_warnings(project: Project) -> Iterator[str]:
+    project.refuse_short_token()
     if project.settings.web.token_file:  # a secret's file is often absent where CI validates
         return
     try:

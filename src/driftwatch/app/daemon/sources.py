@@ -41,6 +41,8 @@ class Sources:
             before = self.stamps() | before
             names = project.watch_names(self._watch)
             project.require(("heartbeat_url",), ("heartbeat_url_file",), *self._web)
+            if self._web:
+                project.refuse_short_token()
             project.require_telling(names)
             for name in names:
                 project.require_calls(name)

@@ -20,6 +20,7 @@ from driftwatch.records.clock import utc_now
 from driftwatch.records.messages import MessageKind
 from driftwatch.records.text import percent
 from driftwatch.store.database import Store
+from driftwatch.web import logins
 from driftwatch.web.server import listening
 
 _QUIET_RUNS = 7
@@ -48,8 +49,10 @@ class Demo:
                 daemon = Daemon(sources, sources.load(), store)
                 async with listening(daemon) as url, daemon.running():
                     shop.write_config(url)  # only now is the port known, for links in messages
-                    await _Story(stage, shop, stand_ins, daemon, url).play()
-                    _conclude(stage, shop, url if keep_running else None)
+                    token = await logins.token_of(daemon.project, store)
+                    link = logins.new_link(url, token, utc_now())
+                    await _Story(stage, shop, stand_ins, daemon, link).play()
+                    _conclude(stage, shop, link if keep_running else None)
                     self.finished = True
                     if keep_running:
                         shop.write_config(url, _IDLE_SECONDS)
@@ -108,7 +111,7 @@ class _Story:
     async def _noise(self) -> None:
         stage = self.stage
         stage.heading("2. Noise pages no one")
-        stage.tell(f"The daemon is up. Its web pages are at {self.url}")
+        stage.tell(f"The daemon is up. This link logs in to its web pages: {self.url}")
         stage.tell(f"It asks each question 3 times every {RUN_SECONDS} s, in place of every night.")
         await stage.more_runs(_QUIET_RUNS)
         await stage.until("the first holdout run", lambda: stage.of_tier(Tier.HOLDOUT))
@@ -205,4 +208,5 @@ def _conclude(stage: Stage, shop: Shop, url: str | None) -> None:
     stage.say(f"   Browse {url}", bold=True)
     stage.say("   Commands work on it too, from another terminal:")
     stage.say(f"     driftwatch status -c {shlex.quote(str(shop.config))}")
+    stage.say(f"     driftwatch login -c {shlex.quote(str(shop.config))}")
     stage.say("   Ctrl-C stops the demo and removes its files.")

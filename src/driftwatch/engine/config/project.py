@@ -19,6 +19,11 @@ if TYPE_CHECKING:
     from driftwatch.store.database import Store
 
 _TELLING = ("slack", "alertmanager", "webhook", "public_url")
+SHORTEST_TOKEN = 16
+
+
+class ShortTokenError(UserError):
+    """Guesses are not limited, so a token must be too long to guess."""
 
 
 @dataclass(frozen=True)
@@ -102,13 +107,29 @@ class Project:
             raise UserError(faults) from None
 
     def web_token(self) -> str | None:
-        """None only where the config names none: an empty one must not leave the pages open."""
+        """None where the config names none. An empty one turns the pages off."""
         web = self.settings.web
         token = read_secret(web.token, web.token_file)
-        if not token and (keys := sorted(web.model_fields_set & {"token", "token_file"})):
+        keys = sorted(web.model_fields_set & {"token", "token_file"})
+        if keys and not token:
             problem = f"web.{keys[0]} is empty; give it a value, or take the key out"
             raise UserError(problem, self.place("web", keys[0]))
+        if token and len(token) < SHORTEST_TOKEN:
+            raise ShortTokenError(
+                f"web.{keys[0]} is short enough to guess; use {SHORTEST_TOKEN} or more random "
+                "characters (`openssl rand -hex 32`), or take the key out to have one made",
+                self.place("web", keys[0]),
+            )
         return token
+
+    def refuse_short_token(self) -> None:
+        """A token that is empty or cannot be read only turns the pages off."""
+        try:
+            self.web_token()
+        except ShortTokenError:
+            raise
+        except UserError:
+            return
 
     @property
     def store_address(self) -> str:
@@ -121,7 +142,7 @@ class Project:
         try:
             return Store(self.store_address, self.root)
         except StoreError as error:
-            raise UserError(f"{error}; check `store` or DRIFTWATCH_STORE") from None
+            raise StoreError(f"{error}; check `store` or DRIFTWATCH_STORE") from None
 
 
 def load_project(path: Path) -> Project:
