@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := .tools/uv/bin/uv
 RUN := $(UV) run --locked
 
-# The tests start the command hundreds of times.
+# The tests start Python many times.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test quick lint

@@ -18,11 +18,8 @@ from aiohttp import web
 
 from tests.formats.test_releases import without_additions
 from tests.support.chat_server import ChatServer
-from tests.support.postgres import cluster, database
 from tests.support.programs import find_program, free_port
 from tests.support.projects import Folder, wait_for
-
-__all__ = ["cluster", "database"]
 
 STORED = Path(__file__).parent / "v1-in-use"
 

@@ -1,9 +1,6 @@
 import pytest
 
 from driftwatch.store.database import Store
-from tests.support.postgres import address, cluster, database
-
-__all__ = ["address", "cluster", "database"]
 
 
 @pytest.fixture

@@ -8,17 +8,7 @@ import subprocess
 import sys
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(
-    [
-        "pytest",  # each fork imports the script that started the tests
-        "driftwatch.cli.main",
-        "driftwatch.app.daemon.process",
-        "driftwatch.store.jobs",
-        "driftwatch.web.server",
-        "sqlalchemy.dialects.postgresql",
-        "sqlalchemy.dialects.sqlite",
-    ]
-)
+_FORKS.set_forkserver_preload(["tests.support.preload"])
 
 
 class Fork:

@@ -1,7 +1,4 @@
-"""A PostgreSQL cluster of the test's own, and fixtures for a test that runs on either store.
-
-A conftest takes them with `from tests.support.postgres import address, cluster, database`.
-"""
+"""A PostgreSQL cluster of the test's own, and fixtures for a test that runs on either store."""
 
 import itertools
 import os

@@ -13,6 +13,7 @@ from driftwatch.engine.config.watch import load_watch
 from driftwatch.engine.context import Context
 from driftwatch.records.cases import Tier
 from driftwatch.records.runs import RunState
+from driftwatch.store.database import Store
 from tests.support.chat_server import ChatServer
 from tests.support.projects import Folder
 from tests.support.slack_server import SlackServer
@@ -27,7 +28,7 @@ async def timeline(root, cases, *, start=START, **watch):
         folder = Folder(root, server, cases, **watch)
         folder.config["slack"] = {"webhook_url": slack.webhook_url}
         folder.save()
-        with load_project(folder.path).open_store() as store:
+        with Store(load_project(folder.path).store_address, root, durable=False) as store:
             line = Timeline(folder, server, slack, store, start)
             try:
                 yield line
@@ -41,6 +42,7 @@ class Timeline:
         self.now = now
         self.broken = set()
         self.watcher = None
+        self._last_slots = {}  # by tier, the slot of the last run that was queued
         server.answer = lambda prompt: "wrong" if prompt in self.broken else "right"
 
     def clock(self):
@@ -86,19 +88,29 @@ class Timeline:
 
     async def advance(self, **length):
         """Let time pass, stopping at each slot and confirmation, and often enough to remind."""
-        end = self.now + timedelta(**length)
+        start, end = self.now, self.now + timedelta(**length)
         while self.now < end:
             settings = self.watcher.watch.settings
             step = min(timedelta(seconds=settings.drift.remind_every / 8), timedelta(days=1))
             schedules = [*self.watcher.watch.schedules.values(), settings.schedule.of("digest")]
             slots = [when.next_after(self.now) for when in schedules if when]
             due = [each.due_at for each in self.read(lambda s: s.confirmations.pending())]
+            is_first = self.now == start  # the test may have changed the store before this step
             self.now = min(at for at in (end, self.now + step, *slots, *due) if at > self.now)
-            await self.work()
+            await self.work(Tier if is_first else self._tiers_with_a_new_slot())
 
-    async def work(self):
-        for tier in Tier:
-            await self.watcher.enqueue(tier)
+    def _tiers_with_a_new_slot(self):
+        schedules = self.watcher.watch.schedules
+        return [
+            tier
+            for tier in Tier
+            if tier in schedules and schedules[tier].latest(self.now) != self._last_slots.get(tier)
+        ]
+
+    async def work(self, tiers=Tier):
+        for tier in tiers:
+            if run := await self.watcher.enqueue(tier):
+                self._last_slots[tier] = run.slot
         while await self._next_job():
             pass
         await self.watcher.tick()

@@ -35,7 +35,6 @@ from driftwatch.store.sqlite_file import SqliteFile
 T = TypeVar("T")
 
 _SQLITE_PRAGMAS = (
-    "synchronous=FULL",
     "foreign_keys=ON",
     "cache_size=-512",  # KiB for each connection: the system caches the file too
     "secure_delete=ON",  # pruned text leaves the file, and not only the tables
@@ -53,14 +52,17 @@ _LET_GO = func.set_config("idle_in_transaction_session_timeout", "5min", True)
 
 
 class Store:
-    def __init__(self, address: str, root: Path) -> None:
-        """Open it, creating or upgrading its tables. A relative SQLite path starts at `root`."""
+    def __init__(self, address: str, root: Path, *, durable: bool = True) -> None:
+        """Open it, creating or upgrading its tables. A relative SQLite path starts at `root`.
+
+        Unless it is `durable`, a SQLite commit does not wait for the disk.
+        """
         self.url = parse_address(address, root)
         self.file = file_of(self.url)
         self._sqlite_file = SqliteFile(self.file) if self.file else None
         if self._sqlite_file:
             self._sqlite_file.prepare()
-        self.engine = _sqlite(self.url) if self.file else _postgres(self.url)
+        self.engine = _sqlite(self.url, durable) if self.file else _postgres(self.url)
         # By each thread that is in a write: when its statement began, or None between statements.
         self._statement_began: dict[int, float | None] = {}
         self._snapshots = self.engine
@@ -229,7 +231,7 @@ def _within(transaction: AbstractContextManager[Session], work: Callable[[Sessio
         return work(session)
 
 
-def _sqlite(url: URL) -> Engine:
+def _sqlite(url: URL, durable: bool) -> Engine:
     # Transactions are begun by hand, so that a writer takes its lock before it reads.
     arguments = {"timeout": _SQLITE_WAIT_SECONDS, "isolation_level": None}
     engine = create_engine(url, connect_args=arguments, hide_parameters=True)
@@ -237,6 +239,7 @@ def _sqlite(url: URL) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: Any, record: object) -> None:
         _use_wal(connection)
+        connection.execute(f"PRAGMA synchronous={'FULL' if durable else 'OFF'}")
         for pragma in _SQLITE_PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 

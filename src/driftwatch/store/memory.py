@@ -4,13 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 
 from driftwatch.records.codec import from_json, to_json
 from driftwatch.store.repository import Repository
 from driftwatch.store.schema import memory, totals
 
 T = TypeVar("T")
+
+# Built once: every tick asks it many times, and building it takes longer than running it.
+_VALUE = select(memory.c.value).where(
+    memory.c.watch == bindparam("watch"), memory.c.key == bindparam("key")
+)
 
 
 @dataclass(frozen=True)
@@ -26,8 +31,7 @@ class Key(Generic[T]):
 
 class Memory(Repository):
     def get(self, watch: str, key: Key[T]) -> T | None:
-        query = select(memory.c.value).where(memory.c.watch == watch, memory.c.key == key.name)
-        data = self._connection.scalar(query)
+        data = self._connection.scalar(_VALUE, {"watch": watch, "key": key.name})
         return None if data is None else from_json(key.kind, data)
 
     def parts(self, watch: str, key: Key[T]) -> list[T]:

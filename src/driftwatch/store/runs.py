@@ -16,6 +16,7 @@ from driftwatch.store.repository import Repository
 from driftwatch.store.schema import run_counts, runs
 
 ACTIVE = runs.c.state.in_([RunState.QUEUED, RunState.RUNNING])
+_NAMED = runs.alias()
 _MEASURED = runs.c.verdict.in_([Verdict.PASS, Verdict.FAIL])
 _ANSWERED = runs.c.passed + runs.c.failed > 0
 
@@ -196,8 +197,7 @@ class Runs(Repository):
 
 
 def seq_of(run_id: str) -> ColumnElement[Any]:
-    named = runs.alias()
-    return select(named.c.seq).where(named.c.id == run_id).scalar_subquery()
+    return select(_NAMED.c.seq).where(_NAMED.c.id == run_id).scalar_subquery()
 
 
 def _results(watch: str, tier: Tier) -> ColumnElement[bool]:

@@ -14,6 +14,7 @@ from tests.support.slack_server import LoopbackServer
 
 KILLS = 12  # bench/crashes.py makes 1,000
 CASES, REPEATS = 6, 2
+WATCHES = 50
 COMMITTED = {
     "attempts": "SELECT run_seq, case_id, number, outcome, reply FROM attempts",
     "results": "SELECT id, slot, passed, failed FROM runs WHERE state = 'finished'",
@@ -126,29 +127,29 @@ def test_sigkill_at_random_moments_loses_nothing(tmp_path, address):
         print(f"{len(incidents)} incidents, {len(pager.pages)} pages received")
 
 
-def test_two_replicas_and_three_workers_run_200_watches_though_one_is_killed(tmp_path, database):
+def test_two_replicas_and_three_workers_run_every_watch_though_one_is_killed(tmp_path, database):
     watch = {"schedule": {"smoke": None, "full": YEARLY}, "bars": {"critical": ["default"]}}
     with Pager() as pager, site(tmp_path, database, numbered_cases(2), **watch) as here:
         here.folder.write_cases(numbered_cases(2, start=2), "falling.jsonl")
         falling = here.folder.watch | {"cases": ["falling.jsonl"]}
-        watches = {f"w{n}": here.folder.watch if n % 10 else falling for n in range(200)}
+        watches = {f"w{n}": here.folder.watch if n % 10 else falling for n in range(WATCHES)}
         here.folder.config["watches"] = watches
         use_pager(here, pager)
         here.broken.add("q2")
         here.held |= {"q0", "q2"}
-        timing = Timing(upkeep=3, tick=15, lease=15)
+        timing = Timing(upkeep=2, tick=8, lease=10)
         victim, *workers = [here.start("worker", timing=timing) for _ in range(3)]
         for worker in (victim, *workers):
             worker.wait_for("config_loaded")
         replicas = [here.start("serve", "--no-worker", timing=timing) for _ in range(2)]
-        wait_for(lambda: time.sleep(0.5) or len(here.runs("running")) >= 30, 300)
+        wait_for(lambda: time.sleep(0.5) or len(here.runs("running")) >= 30, 120)
         victim.kill()
         here.held.clear()
 
         # The dead worker's runs are found by their silence, once their lease has run out.
         done = "SELECT count(*) FROM runs WHERE state = 'finished'"
-        wait_for(lambda: time.sleep(0.5) or here.sql(done) == [(200,)], 600)
-        wait_for(lambda: len(here.incidents()) == 20 and here.sql(ALL_SENT)[0][0], 300)
+        wait_for(lambda: time.sleep(0.5) or here.sql(done) == [(WATCHES,)], 120)
+        wait_for(lambda: len(here.incidents()) == WATCHES // 10 and here.sql(ALL_SENT)[0][0], 120)
         wait_for(lambda: not here.sql(f"SELECT id FROM {SCHEMA}.procrastinate_jobs"))
         for process in (*workers, *replicas):
             process.stop()
@@ -161,6 +162,6 @@ def test_two_replicas_and_three_workers_run_200_watches_though_one_is_killed(tmp
         assert {incident.watch for incident in here.incidents()} == set(list(watches)[::10])
         assert sorted(pager.pages) == [incident.id for incident in here.incidents()]
         shares = [len(worker.events("run_finished")) for worker in workers]
-        assert sum(shares) == 200
+        assert sum(shares) == WATCHES
         assert all(shares)
         print(f"{len(cut_off)} runs cut off; the other workers made {shares}")

@@ -4,7 +4,6 @@ import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.support.browser import chromium, tab
-from tests.support.postgres import address, cluster, database  # noqa: F401
 
 expect.set_options(timeout=30_000)
 

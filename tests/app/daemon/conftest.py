@@ -1,3 +1,0 @@
-from tests.support.postgres import address, cluster, database
-
-__all__ = ["address", "cluster", "database"]
