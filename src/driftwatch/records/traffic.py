@@ -89,3 +89,35 @@ class Conversation:
 
 def id_of(key: int) -> str:
     return f"{key:016x}"
+
+
+def hour_of(at: datetime) -> int:
+    """Hours since 1970. A day is 24 of them, in UTC."""
+    return int(at.timestamp() // 3600)
+
+
+class KeyState(IntEnum):
+    SEEN = 0
+    COUNTED = 1  # it names a conversation that is in the counts
+    REMOVED = 2  # ours, sealed or erased: nothing more of it is taken in
+
+
+@dataclass(slots=True)
+class Seen:
+    """What is remembered of every request and session, whether or not its text is kept."""
+
+    key: int
+    hour: int
+    state: int = KeyState.SEEN
+    feedback: int = 0
+    parent: int | None = None  # the conversation that it is a part of, if not its own
+    digest: int | None = None  # of what a request asked, since a log may use an id again
+
+
+class Block(NamedTuple):
+    """The fingerprint of a text, or with no `words` of a user, that is never taken in."""
+
+    digest: int
+    anywhere: bool  # also within a longer sentence
+    words: int = 0
+    anchor: int = 0  # a few bits of the first two words, which say where to look

@@ -243,3 +243,51 @@ memory = Table(
     Column("key", AnyText, primary_key=True),
     Column("value", Json, nullable=False),
 )
+
+# SQLite makes an INTEGER key the row's own id, which needs no second index.
+_HASH = BigInteger().with_variant(Integer(), "sqlite")
+
+conversations = Table(
+    "conversations",
+    metadata,
+    Column("key", _HASH, primary_key=True, autoincrement=False),
+    Column("watch", AnyText, nullable=False),
+    Column("day", Integer, nullable=False),
+    Column("at", Moment, nullable=False),
+    Column("unhappy", Boolean, nullable=False),
+    Column("review", Text),
+    Column("record", Json, nullable=False),
+    Column("accepted_case", AnyText),
+    Index("conversations_sample", "watch", "day", "unhappy", "key"),
+)
+
+traffic_keys = Table(
+    "traffic_keys",
+    metadata,
+    Column("key", _HASH, primary_key=True, autoincrement=False),
+    Column("watch", AnyText, nullable=False),
+    Column("hour", Integer, nullable=False),
+    Column("state", Integer, nullable=False),
+    Column("feedback", Integer, nullable=False),
+    Column("parent", BigInteger),
+    Column("digest", Integer),
+)
+
+traffic_counts = Table(
+    "traffic_counts",
+    metadata,
+    Column("watch", AnyText, primary_key=True),
+    Column("hour", Integer, primary_key=True),
+    Column("feedback", Integer, primary_key=True),
+    Column("conversations", Integer, nullable=False),
+)
+
+traffic_blocks = Table(
+    "traffic_blocks",
+    metadata,
+    Column("watch", AnyText, primary_key=True),
+    Column("digest", BigInteger, primary_key=True),
+    Column("anywhere", Boolean, primary_key=True),
+    Column("words", Integer, nullable=False),
+    Column("anchor", Integer, nullable=False),
+)

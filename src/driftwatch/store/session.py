@@ -14,6 +14,7 @@ from driftwatch.store.memory import Key, Memory, Totals
 from driftwatch.store.outbox import Outbox
 from driftwatch.store.record_lists import RecordList
 from driftwatch.store.runs import Runs
+from driftwatch.store.traffic import Traffic, watches_with_traffic
 
 WRITTEN_AT: Key[datetime] = Key("written_at", datetime)
 
@@ -35,6 +36,12 @@ class Session:
         self.label_items = RecordList(connection, schema.label_items)
         self.labels = RecordList(connection, schema.labels)
         self.gap_references = RecordList(connection, schema.gap_references)
+
+    def traffic(self, watch: str) -> Traffic:
+        return Traffic(self._connection, watch)
+
+    def watches_with_traffic(self) -> list[str]:
+        return list(watches_with_traffic(self._connection))
 
     def prove_writable(self, now: datetime) -> None:
         """A real write: a full disk or a read-only file lets an empty transaction commit."""

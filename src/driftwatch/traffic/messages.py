@@ -39,6 +39,7 @@ class Entry:
     reply: str = ""
     level: int = Level.REQUEST
     span: str = ""
+    place: str = ""  # in its file, where it has neither an id nor a time
     session: str = ""
     user: str = ""
     personal: list[str] = field(default_factory=list)  # the values of its user fields

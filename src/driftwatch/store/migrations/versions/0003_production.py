@@ -9,6 +9,7 @@ down_revision = "0002"
 
 def upgrade() -> None:
     _store_endings()
+    _add_traffic()
     op.add_column("outbox", sa.Column("group_id", sa.Integer()))
     op.create_table(
         "deploys",
@@ -31,4 +32,45 @@ def _store_endings() -> None:
         "THEN 'closed unrepaired' "
         "WHEN resolution LIKE 'a new baseline%' OR resolution LIKE '%accepted by%' "
         "THEN 'accepted' ELSE 'resolved' END WHERE resolved_at IS NOT NULL"
+    )
+
+
+def _add_traffic() -> None:
+    hashed = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+    op.create_table(
+        "conversations",
+        sa.Column("key", hashed, primary_key=True, autoincrement=False),
+        sa.Column("watch", sa.Text(), nullable=False),
+        sa.Column("day", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("unhappy", sa.Boolean(), nullable=False),
+        sa.Column("review", sa.Text()),
+        sa.Column("record", sa.Text(), nullable=False),
+        sa.Column("accepted_case", sa.Text()),
+    )
+    op.create_index("conversations_sample", "conversations", ["watch", "day", "unhappy", "key"])
+    op.create_table(
+        "traffic_keys",
+        sa.Column("key", hashed, primary_key=True, autoincrement=False),
+        sa.Column("watch", sa.Text(), nullable=False),
+        sa.Column("hour", sa.Integer(), nullable=False),
+        sa.Column("state", sa.Integer(), nullable=False),
+        sa.Column("feedback", sa.Integer(), nullable=False),
+        sa.Column("parent", sa.BigInteger()),
+        sa.Column("digest", sa.Integer()),
+    )
+    op.create_table(
+        "traffic_counts",
+        sa.Column("watch", sa.Text(), primary_key=True),
+        sa.Column("hour", sa.Integer(), primary_key=True),
+        sa.Column("feedback", sa.Integer(), primary_key=True),
+        sa.Column("conversations", sa.Integer(), nullable=False),
+    )
+    op.create_table(
+        "traffic_blocks",
+        sa.Column("watch", sa.Text(), primary_key=True),
+        sa.Column("digest", sa.BigInteger(), primary_key=True),
+        sa.Column("anywhere", sa.Boolean(), primary_key=True),
+        sa.Column("words", sa.Integer(), nullable=False),
+        sa.Column("anchor", sa.Integer(), nullable=False),
     )

@@ -1,0 +1,127 @@
+"""Recognising what must not be stored: driftwatch's own calls, and what was erased.
+
+A service may drop our headers and wrap our words in a template, so the words are looked for.
+The store holds only keyed hashes of them.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+from zlib import crc32
+
+from driftwatch.records.cases import Case
+from driftwatch.records.traffic import USER, WORD, Block
+from driftwatch.traffic.messages import text_of, unwrapped
+from driftwatch.traffic.personal import keyed
+
+_DISTINCT = 4  # words. A shorter later turn, such as "yes, please", is everyone's.
+_UNMISTAKABLE = 8  # words. A shorter tuned case could be part of a customer's own sentence.
+_SET_APART_BEFORE = re.compile(r"(?:\A|[\n:>\"“`])\W*\Z")
+_SET_APART_AFTER = re.compile(r"\W*(?:\Z|[\n<\"”`])")
+
+
+def plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def words_of(text: str) -> list[str]:
+    return WORD.findall(plain(text))
+
+
+def text_blocks(secret: bytes, texts: Iterable[str], *, anywhere_from: float) -> set[Block]:
+    """A text of at least `anywhere_from` words is also found within a longer sentence."""
+    found = (words_of(form) for text in texts for form in {text, unwrapped(text)})
+    return {
+        Block(keyed(secret, *words), len(words) >= anywhere_from, len(words), _anchor(*words[:2]))
+        for words in found
+        if words
+    }
+
+
+def user_block(hashed: str) -> Block:
+    return Block(int(hashed, 16), anywhere=True)
+
+
+def texts_sent(cases: Collection[Case]) -> Iterator[str]:
+    """The texts by which the calls of these cases can be told from customers'."""
+    variables = Counter(text for case in cases for text in set(_variables(case.inputs)))
+    for case in cases:
+        # A variable that cases share, such as a language, is likely in customers' requests too.
+        own = sorted(_variables(case.inputs), key=lambda text: (variables[text] > 1, -len(text)))
+        texts = [*_said(case.inputs), *own[:1], *(t for t in own[1:] if variables[t] == 1)]
+        if case.fixture:
+            texts.append(case.fixture.content.decode(errors="replace"))
+        yield from texts[:1]
+        yield from (text for text in texts[1:] if len(words_of(text)) >= _DISTINCT)
+
+
+class Blocklist:
+    def __init__(self, secret: bytes, blocks: Collection[Block]) -> None:
+        self._secret = secret
+        self._users = {f"{each.digest:016x}" for each in blocks if not each.words}
+        self._anywhere = {each.digest for each in blocks if each.words and each.anywhere}
+        self._digests = {each.digest for each in blocks}
+        self._lengths: dict[int, set[int]] = {}
+        for each in (each for each in blocks if each.words):
+            self._lengths.setdefault(each.anchor, set()).add(each.words)
+        self._has_single_words = any(each.words == 1 for each in blocks)
+
+    def has_user(self, hashes: Iterable[str]) -> bool:
+        return not self._users.isdisjoint(hashes)
+
+    def finds(self, text: str, *, only_secret: bool = False) -> bool:
+        """`only_secret` looks for sealed and erased texts, and not for tuned cases."""
+        if not (self._anywhere if only_secret else self._lengths):
+            return False
+        text = plain(text)
+        words = WORD.findall(text)
+        for start, end in self._candidates(words):
+            digest = keyed(self._secret, *words[start:end])
+            if digest in self._anywhere:
+                return True
+            if digest in self._digests and not only_secret:
+                spans = [found.span() for found in WORD.finditer(text)]
+                first, last = spans[start][0], spans[end - 1][1]
+                if end - start >= _UNMISTAKABLE or (
+                    _SET_APART_BEFORE.search(text, max(first - 20, 0), first)
+                    and _SET_APART_AFTER.match(text, last)
+                ):
+                    return True
+        return False
+
+    def _candidates(self, words: list[str]) -> Iterator[tuple[int, int]]:
+        lengths = self._lengths
+        for start, pair in enumerate(pairwise(words)):
+            if (anchor := _anchor(*pair)) in lengths:
+                yield from ((start, start + n) for n in lengths[anchor] if start + n <= len(words))
+        for start, word in enumerate(words) if self._has_single_words else ():
+            if _anchor(word) in lengths:
+                yield start, start + 1
+
+
+def _anchor(first: str, second: str = "") -> int:
+    """Too few bits to tell the words from."""
+    return crc32((first + second).encode()) & 0xFFFF
+
+
+def _said(inputs: Iterable[Any]) -> Iterator[str]:
+    for given in inputs:
+        if isinstance(given, str):
+            yield given
+        elif isinstance(given, list | tuple):
+            yield from (text_of(each) for each in reversed(given) if each.get("role") == USER)
+
+
+def _variables(inputs: Iterable[Any]) -> list[str]:
+    return [text for given in inputs if isinstance(given, Mapping) for text in _leaves(given)]
+
+
+def _leaves(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping | list):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _leaves(item)
