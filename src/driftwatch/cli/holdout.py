@@ -98,3 +98,28 @@ def promote(
     if not listed:
         note("The watch's `cases` does not reach the new file; add it there.", "yellow")
     say("Commit these, then run `driftwatch baseline record --only-new`.")
+
+
+@app.command()
+def remove(
+    ids: Annotated[
+        list[str], typer.Argument(metavar="ID...", help="Random ids, as `erase` lists.")
+    ],
+    reason: options.Reason = "",
+    by: options.By = None,
+    output: Output = None,
+    watch: WatchName = None,
+    config: Config = DEFAULT_CONFIG,
+) -> None:
+    """Delete sealed cases and their stored replies, unread and on record."""
+    from driftwatch.app.commands import holdout
+    from driftwatch.cli.traffic import opened
+    from driftwatch.store import erasure
+
+    with opened(config, watch) as context:
+        today = context.clock().date()
+        files = holdout.remove(context.watch, ids, options.who(by), reason, today, output)
+        erasure.forget_sealed_replies(context.store, ids)
+    say(f"Removed {plural(len(set(ids)), 'sealed case')}. Commit these:")
+    for path in files:
+        say(f"  {Place(path)}")

@@ -15,6 +15,7 @@ from driftwatch.cli import (
     cases,
     compare,
     drill,
+    erase,
     export,
     history,
     holdout,
@@ -28,6 +29,7 @@ from driftwatch.cli import (
     start,
     status,
     store,
+    traffic,
     validate,
     worker,
 )
@@ -59,6 +61,7 @@ for command in (
     drill.drill,
     simulate.simulate,
     backup.backup,
+    erase.erase,
 ):
     app.command()(command)
 app.add_typer(baseline.app, name="baseline")
@@ -66,6 +69,7 @@ app.add_typer(incidents.app, name="incidents")
 app.add_typer(incidents.outbox, name="outbox")
 app.add_typer(replies.app, name="replies")
 app.add_typer(cases.app, name="cases")
+app.add_typer(traffic.app, name="traffic")
 app.add_typer(calibrate.app, name="calibrate")
 app.add_typer(holdout.app, name="holdout")
 app.add_typer(store.app, name="store")

@@ -31,7 +31,7 @@ class Traffic(Repository):
         self._own = _C.watch == watch
 
     def seen(self, keys: Collection[int]) -> dict[int, Seen]:
-        query = select(*(traffic_keys.c[name] for name in _SEEN))
+        query: Any = select(*(traffic_keys.c[name] for name in _SEEN))
         return {row[0]: Seen(*row) for row in self._by_key(query, traffic_keys, keys)}
 
     def note_seen(self, seen: Iterable[Seen]) -> None:
@@ -151,7 +151,7 @@ class Traffic(Repository):
         for some in _in_parts(keys):
             self._connection.execute(delete(traffic_keys).where(traffic_keys.c.key.in_(some)))
 
-    def _by_key(self, query: Any, table: Table, keys: Collection[int]) -> Iterator[Row[Any]]:
+    def _by_key(self, query: Any, table: Table, keys: Collection[int]) -> Iterator[Any]:
         for some in _in_parts(keys):
             yield from self._connection.execute(query.where(table.c.key.in_(some))).all()
 

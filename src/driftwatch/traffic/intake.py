@@ -67,8 +67,9 @@ class _Keys(NamedTuple):
     request: int
     namesake: int | None  # the request's key where its id was used before, for another question
     session: int | None
-    continues: int | None  # of the messages that it repeats
     ends_as: int | None  # of the messages that a later request would repeat
+    continues: int | None  # of the messages that it repeats
+    continues_unanswered: int | None  # of those but the last reply, which may have come apart
 
 
 @dataclass(slots=True)
@@ -107,7 +108,7 @@ class Intake:
 
     def _keys(self, entry: Entry) -> _Keys:
         secret, said = self._secret, entry.asked[-1][1] if entry.asked else ""
-        namesake = continues = ends_as = None
+        namesake = ends_as = continues = unanswered = None
         if entry.request:
             request = keyed(secret, "request", entry.request)
             if said and not entry.span:
@@ -117,10 +118,11 @@ class Intake:
             request = keyed(secret, "line", str(entry.time), *about)
         if entry.is_chat and not entry.session:
             continues = self._key_of(entry.user, entry.asked[: entry.history])
+            unanswered = self._key_of(entry.user, entry.asked[: entry.history][:-1])
             reply = [(ASSISTANT, entry.reply)] if entry.reply else []
             ends_as = self._key_of(entry.user, [*entry.asked, *reply])
         session = keyed(secret, "session", entry.session) if entry.session else None
-        return _Keys(request, namesake, session, continues, ends_as)
+        return _Keys(request, namesake, session, ends_as, continues, unanswered)
 
     def _key_of(self, user: str, said: Sequence[Said]) -> int | None:
         if any(role == USER for role, _ in said):
@@ -236,7 +238,8 @@ def _conversation_of(
     if session := next((each.session for each in keys if each.session), None):
         whole = ledger.root(ledger.note(session, request.hour))
     elif is_first_text:
-        for link in filter(None, (ledger.get(each.continues) for each in keys)):
+        links = (key for each in keys for key in (each.continues, each.continues_unanswered))
+        for link in filter(None, map(ledger.get, links)):
             if link.parent and ledger.root(link) is not root:
                 whole = ledger.root(link)
                 ledger.point(link, None)  # another customer's talk may have begun alike

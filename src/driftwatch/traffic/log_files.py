@@ -4,6 +4,7 @@ import csv
 import gzip
 import json
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -20,7 +21,7 @@ from driftwatch.traffic.spans import read_spans
 
 LONGEST_LINE = 16 * 2**20  # bytes. A JSON file that is not in lines counts as one.
 _ENDLESS_LINE = 4 * LONGEST_LINE
-_MOST_PACKED = 500  # times. Logs pack to a tenth or a hundredth, and gzip bombs to a thousandth.
+_MOST_PACKED = 200  # times. Logs pack to a tenth or a hundredth, and gzip bombs to a thousandth.
 _BATCH_LINES, _BATCH_BYTES = 2000, 2 * 2**20
 _MARK_BYTES = 1024
 _TOO_LONG = f"it is over the limit of {LONGEST_LINE // 2**20} MiB for a line"
@@ -52,7 +53,7 @@ class LogFile:
         """Raises UserError where the file as a whole cannot be read."""
         with self._opened() as file:
             lines = _Lines(file, self.path, self.growing)
-            first = next(filter(bytes.strip, lines), b"").removeprefix(b"\xef\xbb\xbf").strip()
+            first = next(filter(None, map(_stripped, lines)), b"")
             if b"\0" in first[:100] and first.strip(b"\0")[:2] not in (b'{"', b""):
                 raise UserError(
                     "the file is not UTF-8 text; save it as JSON Lines or CSV", Place(self.path)
@@ -84,7 +85,7 @@ class LogFile:
         if first in (b"{", b"[") or first.startswith((b"[{", b'{"data":[')):
             return _document(lines)
         lines.resume(start)
-        return ((lines.number, _parsed(line)) for line in lines if line.strip())
+        return ((lines.number, _parsed(line)) for line in lines if _stripped(line))
 
     def _add(self, batch: Batch, record: Any, number: int, head: str) -> None:
         try:
@@ -150,6 +151,10 @@ class _Lines:
             if self.growing:
                 return b""
             raise UserError("the gzip file is cut off", self.place.at(self.number + 1)) from None
+
+
+def _stripped(line: bytes) -> bytes:
+    return line.removeprefix(BOM_UTF8).strip()
 
 
 def _parsed(line: bytes) -> Any:

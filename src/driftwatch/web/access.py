@@ -33,6 +33,12 @@ _OWN_PAGE = re.compile(r"[a-z]+(/\w[\w.-]*)*(\?[!-~]*)?", re.ASCII)
 routes = web.RouteTableDef()
 
 
+def checks_its_own_token(handler: Handler) -> Handler:
+    """For a route that takes a bearer token alone, and gives nothing to read."""
+    _OPEN.add(handler)
+    return handler
+
+
 @web.middleware
 async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     if request.match_info.handler in _OPEN:

@@ -1,5 +1,6 @@
 """The daemon's HTTP server."""
 
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -11,7 +12,7 @@ from driftwatch.app.daemon.daemon import Daemon
 from driftwatch.engine.config.settings import parse_listen
 from driftwatch.network import http_address, is_loopback
 from driftwatch.records.faults import StoreError, UserError
-from driftwatch.web import access, actions, api, calibration, grading, pages, probes
+from driftwatch.web import access, actions, api, calibration, grading, otlp, pages, probes
 from driftwatch.web.render import content_policy
 from driftwatch.web.responses import PREFIX, RefusedError, prefix_of, refusal
 
@@ -30,11 +31,12 @@ def application(daemon: Daemon) -> web.Application:
     app[probes.DAEMON] = daemon
     app[access.ON_LOOPBACK] = is_loopback(parse_listen(daemon.project.settings.listen)[0])
     app[PREFIX] = prefix_of(daemon)
+    app[otlp.IN_FLIGHT] = Counter()
     app[grading.GRADINGS] = {}
     app.on_shutdown.append(grading.stop_gradings)
     app.add_routes(probes.routes)
     for prefix in dict.fromkeys(("", app[PREFIX])):
-        for module in (access, pages, actions, calibration, api):
+        for module in (access, pages, actions, calibration, api, otlp):
             app.add_routes(
                 web.route(route.method, prefix + route.path, route.handler)
                 for route in module.routes

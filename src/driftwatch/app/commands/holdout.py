@@ -124,6 +124,33 @@ def promote(
     name = f"promoted-{today}-{digest_of(sorted(chosen))[:6]}"
     path, listed = new_case_file(watch.settings.cases, project.root, name)
     written = write_cases(opened, project.output_path(path, output).absolute())
+    return opened, [*written, *_take_out(watch, batches, chosen, entries, output)], listed
+
+
+def remove(
+    watch: Watch, ids: Sequence[str], by: str, reason: str, today: date, output: Path | None
+) -> list[Path]:
+    """Delete sealed cases unread, on record. Gives the files written."""
+    settings = settings_of(watch.project, watch.name)
+    key = holdout.private_key(settings, watch.project.root)
+    batches = {path: key.open(path) for path in holdout.batch_files(settings)}
+    chosen = _chosen({i: c for b in batches.values() for i, c in b.cases.items()}, Choice(ids))
+    entry = {"removed": str(today), "by": by, "reason": reason}
+    entries = [json.dumps({**entry, "sealed_id": sealed_id}) for sealed_id in sorted(chosen)]
+    return _take_out(watch, batches, chosen, entries, output)
+
+
+def _take_out(
+    watch: Watch,
+    batches: dict[Path, Batch],
+    chosen: set[str],
+    entries: Sequence[str],
+    output: Path | None,
+) -> list[Path]:
+    """Add the entries to the ledger, and seal each batch again without the chosen cases."""
+    project, settings = watch.project, settings_of(watch.project, watch.name)
+    key, written = holdout.private_key(settings, project.root), []
+    ledger = settings.dir / LEDGER_FILE
     earlier = read_text(ledger).splitlines() if ledger.exists() else []
     changed = {ledger: "".join(f"{line}\n" for line in (*earlier, *entries)).encode()}
     for path, batch in batches.items():
@@ -133,7 +160,7 @@ def promote(
     for path, content in changed.items():
         written.append(project.output_path(path, output))
         write_file(written[-1], content)
-    return opened, written, listed
+    return written
 
 
 def _chosen(sealed: dict[str, Case], choice: Choice) -> set[str]:

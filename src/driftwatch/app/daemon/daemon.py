@@ -20,6 +20,7 @@ from driftwatch.app.daemon.sources import Loaded, Sources
 from driftwatch.app.daemon.tasks import Tasks
 from driftwatch.app.daemon.timer import Timer
 from driftwatch.app.daemon.timing import Timing
+from driftwatch.app.daemon.traffic import TrafficWork
 from driftwatch.app.daemon.watches import LoadedWatches
 from driftwatch.app.watcher import Watcher
 from driftwatch.engine.alerting.sender import OutboxSender
@@ -68,6 +69,7 @@ class Daemon:
         self._tasks = Tasks(self._outage.begin)
         self._runner = Runner(store, self._watches, self._tasks, self._outage, self.wake)
         self._sender = OutboxSender(store, loaded.routing, clock)
+        self.traffic = TrafficWork(store, self._watches, self._tasks, clock)
         self._timer = Timer()
         self._awake = asyncio.Event()
         self._reload_asked = False
@@ -180,6 +182,7 @@ class Daemon:
             tasks.start(("edit",), self._edit_slack_pages)
         tasks.every(self._timing.upkeep, ("tidy",), self._tidy)
         tasks.every(_PRUNE_SECONDS, ("prune",), self._prune)
+        self.traffic.start_what_is_due()
         return min(waits)
 
     def _fire(self, watch: str, tier: Tier) -> None:

@@ -46,6 +46,7 @@ class Sources:
             project.require_telling(names)
             for name in names:
                 project.require_calls(name)
+                project.require(*[("watches", name, "traffic")] if self._web else [])
             loaded = Loaded(project, load_watches(project, self._watch), project.routing())
             self._named = {file for watch in loaded.watches for file in watch.files}
             return loaded

@@ -10,6 +10,7 @@ from driftwatch.documents.tree import Table, locate
 from driftwatch.documents.validation import did_you_mean, validate
 from driftwatch.documents.yaml import read_yaml
 from driftwatch.engine.config.settings import DEFAULT_STORE, Settings
+from driftwatch.engine.config.traffic import SHORTEST_TOKEN
 from driftwatch.engine.config.variables import Location, Overrides, Unset, expanded
 from driftwatch.notify.routing import Routing
 from driftwatch.records.faults import Fault, Place, StoreError, UserError
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from driftwatch.store.database import Store
 
 _TELLING = ("slack", "alertmanager", "webhook", "public_url")
-SHORTEST_TOKEN = 16
 
 
 class ShortTokenError(UserError):

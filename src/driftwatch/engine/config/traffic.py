@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, field_validator
 
 from driftwatch.documents.fields import Duration, Label, Model, ProjectPath, TextList
 from driftwatch.targets.reply_paths import JsonPath
+
+SHORTEST_TOKEN = 16
 
 _PARTS = ("input", "reply", "id", "time", "user", "session", "feedback")
 
@@ -25,6 +27,14 @@ class OtlpSettings(Model):
     service: Label | None = None  # None takes every service
     token: SecretStr | None = None
     token_file: ProjectPath | None = None
+
+    @field_validator("token")
+    @classmethod
+    def _too_long_to_guess(cls, token: SecretStr | None) -> SecretStr | None:
+        text = token.get_secret_value().strip() if token is not None else "${"
+        if len(text) < SHORTEST_TOKEN and "${" not in text:
+            raise ValueError(f"is short enough to guess; use {SHORTEST_TOKEN} or more characters")
+        return token
 
 
 class TrafficSettings(Model):

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from tests.support.traffic import add, chat, store_bytes, talks
+
+SEALED = "Can a zebra open a savings account?"
+
+
+def seal(folder, *inputs):
+    folder.watch["holdout"] = {}
+    folder.save()
+    folder.run("holdout", "keygen")
+    cases = [{"id": f"s{n}", "input": text, "expected": "right"} for n, text in enumerate(inputs)]
+    folder.write_cases(cases, "new.jsonl")
+    folder.run("holdout", "seal", "new.jsonl")
+
+
+def test_our_own_calls_do_not_come_back_and_customers_who_sound_alike_do(folder):
+    seal(folder, SEALED)
+    ours = [
+        {"input": "how do i reset my  pin"},
+        {"messages": chat("Be brief.\nThe customer asks: How do I reset my PIN?\nBe kind.")},
+        {"input": f"Please answer {SEALED} in French"},
+        {"input": "And then?", "output": "Zebra later", "session_id": "s"},
+        {"input": SEALED, "session_id": "s"},
+        {"input": "Zebra again", "session_id": "s"},
+    ]
+    theirs = "I forgot, so how do I reset my PIN for the app?"
+    for record in ours:
+        add(folder, [record])
+    add(folder, [{"input": theirs}])
+    assert talks(folder) == [[theirs]]
+    assert b"zebra" not in store_bytes(folder).lower()
+
+
+def test_a_case_stays_ours_after_it_has_left_the_suite(folder):
+    add(folder, [{"input": "Hello"}])
+    folder.write_cases([{"id": "other", "input": {"q": "Other", "lang": "en"}, "expected": "x"}])
+    folder.watch["target"]["prompt"] = "{{ q }} {{ lang }}"
+    folder.save()
+    records = [{"input": text} for text in ("How do I reset my PIN?", "Other", "Language: en")]
+    assert add(folder, records)["left_out"] == 2
+
+
+def test_without_the_holdouts_key_nothing_is_taken_in(folder):
+    seal(folder, SEALED)
+    (folder.root / "holdout.key").unlink()
+    (folder.root / "log.jsonl").write_text(json.dumps({"input": SEALED}))
+    assert "private key" in folder.run("traffic", "add", "log.jsonl", status=2).stderr
+
+
+def test_sealing_a_text_removes_the_traffic_that_holds_it(folder):
+    add(folder, [{"input": SEALED}, {"input": "Hello"}])
+    seal(folder, SEALED)
+    add(folder, [])
+    assert talks(folder) == [["Hello"]]
+
+
+@pytest.mark.parametrize(
+    "words", ["--user u-7", "--user jane@mail.org", "--text Jane@mail.org", "--text quokka"]
+)
+def test_what_is_erased_stays_gone_even_from_another_export(on_both_stores, words):
+    folder = on_both_stores
+    hers = {"user_id": "u-7", "input": "My Quokka ate it. jane@mail.org"}
+    records = [hers, {"user_id": "u-77", "input": "quokkas"}]
+    add(folder, records)
+    assert folder.json("erase", *words.split())["conversations"] == 1
+    add(folder, records)
+    add(folder, [hers | {"id": "exported-again"}])
+    assert talks(folder) == [["quokkas"]]
+
+
+def test_erasure_reaches_replies_and_freed_pages_and_lists_the_files(folder, model):
+    cases = [
+        {"id": f"c{n}", "input": f"Jane Okafor {n}", "checks": {"max_length": 99}} for n in (1, 2)
+    ]
+    folder.write_cases(cases)
+    model.answer = lambda prompt: f"Dear {prompt}"
+    folder.record()
+    seal(folder, "Is jane okafor a customer?", SEALED)
+    folder.run("cases", "retire", "c2", "--reason", "old")
+    add(folder, [{"input": f"{n} " + "I am Jane  Okafor" * (n % 9 == 0) * 3} for n in range(900)])
+    assert b"Okafor" in store_bytes(folder)
+    with folder.serving():
+        erased = folder.json("erase", "--text", "jane okafor")
+    assert b"okafor" not in store_bytes(folder).lower()
+    assert [each["case_id"] for each in erased["cases"] + erased["retired"]] == ["c1", "c2"]
+    assert b"Dear [erased] 1" in store_bytes(folder)
+    (sealed_id,) = erased["sealed"]
+    folder.run("holdout", "remove", sealed_id)
+    assert folder.json("erase", "--text", "jane okafor")["sealed"] == []
+    assert len(folder.json("erase", "--text", "zebra")["sealed"]) == 1
+
+
+def test_a_text_too_short_to_mean_anyone_is_refused(folder):
+    assert "at least" in folder.run("erase", "--text", " a ", status=2).stderr
