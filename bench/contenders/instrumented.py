@@ -19,7 +19,7 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor
 module, model_url, log_path = sys.argv[1:]
 traces, logs = TracerProvider(), LoggerProvider()
 traces.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(), max_export_batch_size=7))
-logs.add_log_record_processor(BatchLogRecordProcessor(OTLPLogExporter(), max_export_batch_size=7))
+logs.add_log_record_processor(BatchLogRecordProcessor(OTLPLogExporter()))
 trace.set_tracer_provider(traces)
 _logs.set_logger_provider(logs)
 importlib.import_module(module).OpenAIInstrumentor().instrument()
