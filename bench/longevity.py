@@ -34,22 +34,23 @@ from rig import (
 from sqlalchemy import text
 
 from driftwatch.app.daemon.logs import configure_logs
+from driftwatch.app.reconciler import reconcile
 from driftwatch.app.reports.status import status_of
 from driftwatch.app.watcher import Watcher
-from driftwatch.engine.alerting import incidents
 from driftwatch.engine.alerting.transaction import Messaging
 from driftwatch.engine.config.project import load_project
 from driftwatch.engine.config.watch import load_watch
 from driftwatch.engine.context import Context
 from driftwatch.engine.measuring import runs
 from driftwatch.engine.measuring.sampler import Measurement
+from driftwatch.engine.observations import Ended, Problem
 from driftwatch.monitors.blind.monitor import BLIND
 from driftwatch.records.attempts import Attempt, CheckResult, Grade, Outcome
 from driftwatch.records.calls import Identity, Provenance, Reply, Usage
 from driftwatch.records.cases import Tier
 from driftwatch.records.clock import utc_now
 from driftwatch.records.counts import CaseCounts
-from driftwatch.records.incidents import FallenCase, Finding
+from driftwatch.records.incidents import Ending, FallenCase, Finding
 from driftwatch.records.runs import Purpose, Run, Verdict
 
 CASES, SMOKE = 1000, 20
@@ -204,7 +205,9 @@ async def live_a_year(watcher, targets):
     cases = [FallenCase(i, "c", c.tally, c.tally) for i, c in watch.baselined.items()]
     finding = Finding("planted for its page", start, cases=tuple(cases), run_id=run.id)
     await watcher.transact(
-        lambda tx: incidents.resolve(tx, incidents.page(tx, BLIND, finding, {}), "over")
+        lambda tx: reconcile(
+            tx, [Problem(BLIND, finding, {}), Ended(BLIND, Ending.REPAIRED, "over")]
+        )
     )
     await watch.aclose()
     return run

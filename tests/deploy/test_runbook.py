@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from driftwatch.app.registry import BY_INCIDENT_KIND
+from driftwatch.app.registry import incident_kinds
 from driftwatch.records.incidents import Cause
 from tests.deploy.shipped import ROOT, parse_command
 
@@ -34,4 +34,4 @@ def test_a_wrong_command_would_be_noticed(command):
 
 def test_each_kind_of_incident_and_each_cause_has_its_section():
     headings = re.findall(r"(?m)^#+ (.*)", PAGES["runbook.md"])
-    assert {*BY_INCIDENT_KIND, *(f"Cause: {cause}" for cause in Cause)} <= set(headings)
+    assert {*incident_kinds(), *(f"Cause: {cause}" for cause in Cause)} <= set(headings)

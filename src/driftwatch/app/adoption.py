@@ -1,13 +1,15 @@
 """What follows when the daemon loads a watch's config, cases and baseline."""
 
-from driftwatch.app.registry import MONITORS
+from driftwatch.app.announcer import announce
+from driftwatch.app.reconciler import Reconciler
 from driftwatch.engine.alerting.notices import SENT, send_notice
 from driftwatch.engine.alerting.transaction import WatchTransaction
 from driftwatch.engine.baselines import remember
 from driftwatch.engine.config.watch import Watch
-from driftwatch.engine.profile import PROFILE, RELOAD_PROBLEM, is_in_force, profile_of
+from driftwatch.engine.monitor import Reload
+from driftwatch.engine.observations import Notice
+from driftwatch.engine.profile import PROFILE, RELOAD_PROBLEM, Profile, is_in_force, profile_of
 from driftwatch.engine.references import keep_references
-from driftwatch.monitors.base import Reload
 
 
 def adopt(tx: WatchTransaction, watch: Watch) -> None:
@@ -23,9 +25,15 @@ def adopt(tx: WatchTransaction, watch: Watch) -> None:
         if new_baseline:
             session.memory.forget_all(watch.name, SENT.name)
             session.pins.drop_others(watch.name, watch.baseline_digest or "", baseline.recorded)
-    reload = Reload(watch, new_baseline, profile.stopped_since(earlier) if earlier else [])
-    for monitor in MONITORS:
-        monitor.on_reload(tx, reload)
+    stopped = profile.stopped_since(earlier) if earlier else []
+    reload = Reload(watch, new_baseline, stopped, _moved_hosts(watch, earlier))
+    edited = earlier and profile.target_changed_at not in (None, earlier.target_changed_at)
+    if edited and watch.schedules:
+        tx.request_run(watch.quickest_tier)  # the earlier runs do not speak for the new config
+    reconciler = Reconciler(tx, watch)
+    reconciler.ask_all("on_reload", "reload", reload)
+    reconciler.act()
+    announce(tx, tier_stopped=bool(stopped))
 
 
 def refuse(tx: WatchTransaction, problem: str, tell: bool) -> None:
@@ -34,4 +42,12 @@ def refuse(tx: WatchTransaction, problem: str, tell: bool) -> None:
     tx.session.memory.put(tx.watch, RELOAD_PROBLEM, problem)
     if tell and problem != known:
         title = "a reload failed, so the earlier config stays in use"
-        send_notice(tx, "reload_failed", title, cases=problem.splitlines(), command="validate")
+        send_notice(tx, Notice("reload_failed", title, (), problem.splitlines(), "validate"))
+
+
+def _moved_hosts(watch: Watch, earlier: Profile | None) -> dict[str, tuple[str, str]]:
+    """Against the last config, or at a first start against the baseline."""
+    approved = watch.baseline and watch.baseline.setup.get("host")
+    before = earlier.hosts if earlier else {"target": approved} if approved else {}
+    now = watch.hosts
+    return {role: (host, now[role]) for role, host in before.items() if now.get(role, host) != host}

@@ -4,10 +4,9 @@ from datetime import datetime
 
 from driftwatch.app.reports.incidents import handling_of
 from driftwatch.app.reports.status import WatchStatus, status_of
-from driftwatch.engine.alerting.notices import send_notice
-from driftwatch.engine.alerting.transaction import WatchTransaction
 from driftwatch.engine.config.watch import Watch
-from driftwatch.monitors.base import Monitor
+from driftwatch.engine.monitor import Monitor, Observations, WatchView
+from driftwatch.engine.observations import Notice
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Verdict
 from driftwatch.records.text import moment, plural, some
@@ -19,33 +18,33 @@ _SENT_AT: Key[datetime] = Key("digest_sent_at", datetime)
 class DigestMonitor(Monitor):
     name = "digest"
 
-    def on_tick(self, tx: WatchTransaction, watch: Watch, since: datetime) -> None:
+    def on_tick(self, view: WatchView, watch: Watch, since: datetime) -> Observations:
         schedule = watch.settings.schedule.of("digest")
-        sent_at = tx.session.memory.get(watch.name, _SENT_AT)
-        if schedule and sent_at and schedule.next_after(sent_at) <= tx.now:
-            status = status_of(tx.session, watch.name, tx.now)
+        sent_at = view.session.memory.get(watch.name, _SENT_AT)
+        if schedule and sent_at and schedule.next_after(sent_at) <= view.now:
+            status = status_of(view.session, watch.name, view.now)
             flag = status.calibration
             due = "; recalibration is due" if watch.judge and flag and flag.due else ""
             due += "; replies have changed" if any(r.change for r in status.replies) else ""
-            facts = _facts(tx, status, sent_at)
-            send_notice(tx, "digest", status.state.words + due, facts, command="status")
-        elif sent_at and sent_at <= tx.now:
+            facts = _facts(view, status, sent_at)
+            yield Notice("digest", status.state.words + due, facts, command="status")
+        elif sent_at and sent_at <= view.now:
             return
-        tx.session.memory.put(watch.name, _SENT_AT, tx.now)
+        view.session.memory.put(watch.name, _SENT_AT, view.now)
 
 
-def _facts(tx: WatchTransaction, status: WatchStatus, since: datetime) -> list[Fact]:
+def _facts(view: WatchView, status: WatchStatus, since: datetime) -> list[Fact]:
     facts = [Fact(each.tier.title(), each.in_words) for each in status.tiers]
-    runs = [p for t in status.tiers for p in tx.session.runs.points(tx.watch, t.tier, since)]
+    runs = [p for t in status.tiers for p in view.session.runs.points(view.watch, t.tier, since)]
     blind = sum(run.verdict == Verdict.NO_DATA for run in runs)
-    incidents = tx.session.incidents.recent(tx.watch, since)
+    incidents = view.session.incidents.recent(view.watch, since)
     summary = (
         f"{plural(len(runs), 'run')}, {blind} with no verdict; {plural(len(incidents), 'incident')}"
     )
     facts.append(Fact(f"Since {moment(since)}", summary))
     if status.incidents:
         lines = (
-            "; ".join([f"{each.id}: {each.finding.headline}", *handling_of(each, tx.now)])
+            "; ".join([f"{each.id}: {each.finding.headline}", *handling_of(each, view.now)])
             for each in status.incidents
         )
         facts.append(Fact("Open", some(lines)))

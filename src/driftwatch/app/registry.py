@@ -1,30 +1,35 @@
-"""Every monitor, in the order in which they see a run."""
+"""Every monitor. Their order does not matter."""
+
+from importlib import import_module
 
 from driftwatch.app.digest import DigestMonitor
-from driftwatch.monitors.base import Monitor
-from driftwatch.monitors.blind.monitor import BlindMonitor
-from driftwatch.monitors.critical.monitor import CriticalMonitor
-from driftwatch.monitors.drift.monitor import DriftMonitor
-from driftwatch.monitors.gap.monitor import GapMonitor, GapReferenceMonitor
-from driftwatch.monitors.judge.monitor import RecalibrationMonitor
-from driftwatch.monitors.notices.monitor import NoticeMonitor
-from driftwatch.monitors.replies.monitor import JudgeRepliesMonitor, ProbesMonitor, RepliesMonitor
-from driftwatch.monitors.signals.monitor import SignalMonitor
+from driftwatch.engine.monitor import Monitor
 
-MONITORS: tuple[Monitor, ...] = (
-    RepliesMonitor(),  # these come first, so that a fall in the same run can name them as its cause
-    ProbesMonitor(),
-    JudgeRepliesMonitor(),
-    DriftMonitor(),  # before `critical`, so that a broad fall with critical cases is one page
-    CriticalMonitor(),
-    GapReferenceMonitor(),
-    GapMonitor(),
-    SignalMonitor(),  # after `drift`, whose suspicions hold its notices back
-    BlindMonitor(),  # after those whose confirmations it reports on
-    RecalibrationMonitor(),  # before `notices`, whose notice of a new model tells of the flag
-    NoticeMonitor(),
-    DigestMonitor(),
+# Each folder under `monitors` lists its own in `monitor.MONITORS`.
+_FOLDERS = (
+    "blind",
+    "critical",
+    "drift",
+    "gap",
+    "judge",
+    "notices",
+    "replies",
+    "signals",
 )
+MONITORS: list[Monitor] = [
+    *(
+        each
+        for name in _FOLDERS
+        for each in import_module(f"driftwatch.monitors.{name}.monitor").MONITORS
+    ),
+    DigestMonitor(),
+]
 
-BY_NAME = {monitor.name: monitor for monitor in MONITORS}
-BY_INCIDENT_KIND = {each.incident_kind.name: each for each in MONITORS if each.incident_kind}
+
+def monitor_named(name: str) -> Monitor:
+    """A store can hold the work of a monitor that is gone. That gets one which does nothing."""
+    return next((each for each in MONITORS if each.name == name), Monitor())
+
+
+def incident_kinds() -> list[str]:
+    return [each.incident_kind.name for each in MONITORS if each.incident_kind]

@@ -15,23 +15,28 @@ from typing import TypeVar
 import structlog
 
 from driftwatch.app import adoption
-from driftwatch.app.registry import BY_NAME, MONITORS
+from driftwatch.app.announcer import announce
+from driftwatch.app.reconciler import Reconciler
+from driftwatch.app.registry import monitor_named
 from driftwatch.engine.alerting import incidents
 from driftwatch.engine.alerting.transaction import Messaging, WatchTransaction
 from driftwatch.engine.config.holdout import OpenHoldout
 from driftwatch.engine.context import Context
 from driftwatch.engine.measuring import runs
 from driftwatch.engine.measuring.sampler import LEASE, Measurement, Sampler
-from driftwatch.engine.profile import is_in_force
-from driftwatch.monitors.base import (
+from driftwatch.engine.monitor import (
     MOST_TRIES,
     NO_VERDICT,
     SUPERSEDED,
     Conclusion,
     Confirming,
+    Observations,
     RunResult,
+    WatchView,
     outcome,
 )
+from driftwatch.engine.observations import RunNow, Settled
+from driftwatch.engine.profile import is_in_force
 from driftwatch.monitors.judge import trust
 from driftwatch.records.cases import Tier
 from driftwatch.records.faults import StoreError, UserError
@@ -130,24 +135,29 @@ class Watcher:
             return False
         try:
             conclusion, stopped = await self._inquire(confirmation)
-            await self.transact(lambda tx: self._settle(tx, confirmation, conclusion, stopped))
         except asyncio.CancelledError:
             with suppress(StoreError):
                 await asyncio.shield(
                     store.writing(lambda s: s.confirmations.hold(confirmation, None))
                 )
             raise
-        except Exception:
+        except StoreError:
             await self.transact(lambda tx: self._settle(tx, confirmation, None, None))
             raise
+        except Exception as error:
+            conclusion, stopped = partial(_raise, error), None
+        await self.transact(lambda tx: self._settle(tx, confirmation, conclusion, stopped))
         return True
 
     async def tick(self) -> None:
         """What falls due with time alone: overdue runs, reminders and the digest."""
 
         def look(tx: WatchTransaction) -> None:
-            for monitor in MONITORS:
-                monitor.on_tick(tx, self.watch, self.since)
+            reconciler = Reconciler(tx, self.watch)
+            reconciler.ask_all("on_tick", "tick", self.watch, self.since)
+            reconciler.act()
+            if Tier.FULL not in self.watch.schedules:  # its last run grows old
+                announce(tx)
             for incident in tx.session.incidents.open(tx.watch):
                 incidents.send_if_due(tx, incident)
 
@@ -180,13 +190,16 @@ class Watcher:
             tx.request_run(run.tier)  # a new baseline was approved while it ran
             return run
         result = RunResult(tx.session, self.watch, run, found.counts, found.stopped, holdout)
-        for monitor in MONITORS:
-            monitor.after_run(tx, result)
+        reconciler = Reconciler(tx, self.watch)
+        reconciler.ask_all("after_run", run.tier, result)
+        reconciler.act()
+        announce(tx)
         return tx.session.runs.get(run.id)
 
     async def _inquire(self, confirmation: Confirmation) -> tuple[Conclusion | None, Reason | None]:
         """The monitor's conclusion, and what stopped the fresh attempts if anything did."""
-        context, monitor, run_id = self.context, BY_NAME[confirmation.kind], confirmation.run_id
+        context, run_id = self.context, confirmation.run_id
+        monitor = monitor_named(confirmation.kind)
         if run_id is None:
             return await monitor.work(context, confirmation), None
         run, counts, later = await context.store.reading(
@@ -219,14 +232,22 @@ class Watcher:
             return
         if not is_in_force(tx.session, self.watch):
             conclusion = partial(_run_again, tier=confirmation.tier)
-        if conclusion is None and confirmation.tries + 1 < MOST_TRIES:
+        reconciler, monitor = Reconciler(tx, self.watch), monitor_named(confirmation.kind)
+        step = confirmation.tier or "work"
+        if seen := conclusion and reconciler.ask(monitor, step, conclusion):
+            result = next(each.outcome for each in seen if isinstance(each, Settled))
+            reconciler.succeeded(monitor, step)
+        elif confirmation.tries + 1 >= MOST_TRIES:
+            result = NO_VERDICT
+        if result:
+            confirmations.settle(confirmation, result)
+        else:
             wait = max(tx.settings.drift.confirm_after, 1) * 3**confirmation.tries
             confirmations.postpone(confirmation, tx.now + timedelta(seconds=wait))
-        else:
-            result = conclusion(tx) if conclusion else NO_VERDICT
-            confirmations.settle(confirmation, result)
-        for monitor in MONITORS:
-            monitor.after_confirmation(tx, replace(confirmation, outcome=result), stopped)
+        reconciler.act()
+        ended = replace(confirmation, outcome=result)
+        reconciler.ask_all("after_confirmation", "confirmation", ended, stopped)
+        reconciler.act()
         log.info(
             "confirmation_done",
             watch=tx.watch,
@@ -247,8 +268,11 @@ def _is_superseded(confirmation: Confirmation, later: list[Confirmation], now: d
     )
 
 
-def _run_again(tx: WatchTransaction, tier: Tier | None) -> str:
+def _run_again(view: WatchView, tier: Tier | None) -> Observations:
     """History starts again with a new baseline, so a doubt from before it needs a new run."""
-    if tier:
-        tx.request_run(tier)
-    return "baseline_changed"
+    return [*([RunNow(tier)] if tier else []), Settled("baseline_changed")]
+
+
+def _raise(error: Exception, view: WatchView) -> Observations:
+    """The conclusion of a monitor that raised, so that the reconciler treats it as any failure."""
+    raise error

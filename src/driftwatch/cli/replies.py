@@ -42,10 +42,10 @@ def accept(
     config: Config = DEFAULT_CONFIG,
 ) -> None:
     """Compare later replies with the changed ones. The baseline's pass rates stay."""
-    from driftwatch.app.commands import replies
+    from driftwatch.app.commands import incidents
 
     approval = options.stated(approved_by, "--approved-by"), options.stated(reason, "--reason")
     with transaction(config, watch) as tx:
-        roles = replies.accept(tx, role, *approval)
+        roles = incidents.accept_replies(tx, role, *approval)
     for each in roles:
         say(f"The {each}'s new replies are now the reference.")

@@ -1,16 +1,25 @@
 """`status`: how each watch stands."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, WatchName
-from driftwatch.cli.output import say, say_json, say_table
+from driftwatch.cli.output import FAILED, NO_VERDICT, say, say_json, say_table
 from driftwatch.records.text import excerpt, moment, percent, plural
 
 if TYPE_CHECKING:
     from driftwatch.app.reports.status import WatchStatus
 
 
-def status(as_json: Json = False, watch: WatchName = None, config: Config = DEFAULT_CONFIG) -> None:
+def status(
+    check: Annotated[
+        bool, typer.Option("--check", help="Exit 0 if all are green, 1 with an incident, else 3.")
+    ] = False,
+    as_json: Json = False,
+    watch: WatchName = None,
+    config: Config = DEFAULT_CONFIG,
+) -> None:
     """Show how each watch stands, as the daemon last saw it."""
     from driftwatch.app.reports.status import status_json, status_of
     from driftwatch.engine.config.project import load_project
@@ -21,9 +30,10 @@ def status(as_json: Json = False, watch: WatchName = None, config: Config = DEFA
         statuses = [status_of(session, name, utc_now()) for name in project.watch_names(watch)]
     if as_json:
         say_json({"watches": [status_json(each) for each in statuses]})
-        return
-    for each in statuses:
+    for each in () if as_json else statuses:
         _describe(each)
+    if check and any(each.reasons for each in statuses):
+        raise typer.Exit(FAILED if any(each.incidents for each in statuses) else NO_VERDICT)
 
 
 def _problems(status: "WatchStatus") -> list[tuple[str, str]]:
@@ -38,7 +48,7 @@ def _problems(status: "WatchStatus") -> list[tuple[str, str]]:
 
 
 def _describe(status: "WatchStatus") -> None:
-    from driftwatch.app.reports.status import State
+    from driftwatch.app.reports.state import State
     from driftwatch.cli.reports.wording import identity
 
     colour = {State.AT_BASELINE: "green", State.INCIDENT: "red"}.get(status.state, "yellow")

@@ -10,7 +10,7 @@ from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, WatchName
 from driftwatch.cli.output import BAD_USAGE, FAILED, NO_VERDICT, PASSED, say, say_json
 from driftwatch.records.cases import Tier
 from driftwatch.records.faults import Fault, Place, StoreError, UserError
-from driftwatch.records.text import plural, some
+from driftwatch.records.text import plural
 
 if TYPE_CHECKING:
     from driftwatch.engine.config.project import Project
@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 def validate(
     live: Annotated[bool, typer.Option("--live", help="Call each target and judge once.")] = False,
     require_baseline: Annotated[
-        bool, typer.Option("--require-baseline", help="Refuse cases that are not baselined.")
+        bool,
+        typer.Option(
+            "--require-baseline", help="Refuse cases that are not baselined, or are missing."
+        ),
     ] = False,
     against: Annotated[
         Path | None,
@@ -66,6 +69,7 @@ def validate(
 def _loaded(
     config: Path, name: str | None, live: bool, require_baseline: bool
 ) -> tuple["Project", list["Watch"]]:
+    from driftwatch.app.commands.validate import baseline_mismatches
     from driftwatch.engine.config.candidates import check_candidates
     from driftwatch.engine.config.project import load_project
     from driftwatch.engine.config.watch import load_watches
@@ -82,13 +86,9 @@ def _loaded(
         if live:
             project.require_calls(watch.name)
     faults = [
-        Fault(
-            f"{plural(len(watch.unbaselined), 'case')} not baselined: {some(watch.unbaselined)}; "
-            "run `driftwatch baseline record --only-new`",
-            Place(project.baseline_path(watch.name)),
-        )
+        Fault(problem, Place(project.baseline_path(watch.name)))
         for watch in watches
-        if require_baseline and watch.unbaselined
+        for problem in (baseline_mismatches(watch) if require_baseline else ())
     ]
     if faults:
         raise UserError(faults)

@@ -1,8 +1,12 @@
-"""The runs that a new one is compared with."""
+"""The runs that a new one is compared with, and the falls that are open among them."""
 
-from datetime import timedelta
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 
+from driftwatch.records.cases import Tier
 from driftwatch.records.counts import RunCounts
+from driftwatch.records.incidents import IncidentKind
 from driftwatch.records.runs import Run
 from driftwatch.stats.falls import Exclusion, Fall
 from driftwatch.stats.history import HISTORY_RUNS, REFERENCE_RUNS
@@ -11,6 +15,33 @@ from driftwatch.store.session import Session
 
 _EXCLUSIONS: Key[tuple[Exclusion, ...]] = Key("exclusions", tuple[Exclusion, ...])
 _EXCLUSIONS_KEPT_FOR = timedelta(weeks=HISTORY_RUNS)
+
+
+@dataclass(frozen=True, slots=True)
+class Falls:
+    falls: Mapping[Tier, Fall] = field(default_factory=dict)
+    # When a full run was asked for, to measure how far a fall of the smoke tier reaches.
+    follow_up_at: datetime | None = None
+
+
+DRIFT = IncidentKind("drift", Falls)
+
+
+def open_falls(session: Session, watch: str) -> Mapping[Tier, Fall]:
+    incident = session.incidents.open_of_kind(watch, DRIFT)
+    return incident.evidence.falls if incident else {}
+
+
+def failing_critical_cases(session: Session, watch: str) -> set[str]:
+    incident = session.incidents.open_of_kind(watch, IncidentKind("critical", dict))
+    return set(incident.evidence) if incident else set()
+
+
+def is_falling(session: Session, watch: str, tier: Tier) -> bool:
+    """Whether a fall is open, or failures on the tier are being tried again."""
+    pending = session.confirmations.pending(watch)
+    checking = any(each.tier is tier and each.kind in ("drift", "critical") for each in pending)
+    return checking or bool(open_falls(session, watch))
 
 
 def runs_until(session: Session, run: Run) -> list[RunCounts]:

@@ -6,6 +6,8 @@ from datetime import datetime
 from driftwatch.engine.config.watch import Watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Tally, by_category, total
+from driftwatch.records.digests import digest_of
+from driftwatch.records.sensitivity import Sensitivity
 from driftwatch.records.signals import levels
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
@@ -19,6 +21,7 @@ class TierProfile:
     category_baselines: dict[str, Tally]
     bars: dict[str, float]  # by category
     signals: dict[str, float] = field(default_factory=dict)  # the baseline's, over those cases
+    has_all_cases: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,10 @@ class Profile:
     judged: bool
     approval: Approval | None
     signals: tuple[str, ...] = ()  # those that page
+    missing: tuple[str, ...] = ()  # the ids of baselined cases that are gone
+    hosts: dict[str, str] = field(default_factory=dict)  # by role
+    target_digest: str | None = None  # of the target's model, settings, host and versions
+    target_changed_at: datetime | None = None  # when that last changed without a new baseline
 
     def stopped_since(self, earlier: "Profile") -> list[Tier]:
         """The tiers that have lost their cases or their schedule."""
@@ -51,6 +58,12 @@ class Profile:
 
 
 PROFILE: Key[Profile] = Key("profile", Profile)
+# By monitor, the steps at which it raised an error and has not succeeded since.
+FAILED_MONITORS: Key[dict[str, frozenset[str]]] = Key("failed_monitors", dict[str, frozenset[str]])
+# By tier. It is stored after each run, so that `status` need not read the history.
+SENSITIVITY: Key[Sensitivity] = Key("sensitivity", Sensitivity)
+# The tuned cases that gave only errors when they were last run.
+ERRING_CASES: Key[frozenset[str]] = Key("erring_cases", frozenset[str])
 RELOAD_PROBLEM: Key[str] = Key("reload_problem", str)
 
 
@@ -58,6 +71,11 @@ def profile_of(watch: Watch, earlier: Profile | None, now: datetime) -> Profile:
     baseline, digest = watch.baseline, watch.baseline_digest
     timezone = watch.settings.schedule.timezone
     before = earlier.tiers if earlier and earlier.timezone == timezone else {}
+    target_digest = digest_of([watch.target.requested, watch.setup, dict(watch.settings.versions)])
+    changed_at = None
+    if earlier and earlier.approval and earlier.approval.digest == digest:
+        is_same = earlier.target_digest in (None, target_digest)
+        changed_at = earlier.target_changed_at if is_same else now
     return Profile(
         watch.config_digest,
         timezone,
@@ -72,7 +90,11 @@ def profile_of(watch: Watch, earlier: Profile | None, now: datetime) -> Profile:
         Approval(digest, baseline.recorded, baseline.approved_by, baseline.reason, baseline.overall)
         if baseline and digest
         else None,
-        signals=tuple(watch.settings.signals),
+        tuple(watch.settings.signals),
+        tuple(watch.missing),
+        watch.hosts,
+        target_digest,
+        changed_at,
     )
 
 
@@ -90,7 +112,9 @@ def _tier_profile(
     tallies = {name: total(cases) for name, cases in by_category(counts).items()}
     overall = total(counts.values()) if counts else None
     signals = levels(case.figures for case in counts.values())
-    return TierProfile(schedule, since, overall, tallies, bars, signals)
+    return TierProfile(
+        schedule, since, overall, tallies, bars, signals, len(keys) == len(watch.keys)
+    )
 
 
 def is_in_force(session: Session, watch: Watch) -> bool:

@@ -87,7 +87,7 @@ def _alert(
 
 
 def _description(message: Message) -> str:
-    lines = [f"{fact.label}: {fact.text}" for fact in message.facts]
+    lines = [f"{fact.label}: {fact.text}" for fact in message.without_reply_text().facts]
     lines += [f"- {case}" for case in message.cases]
     if message.more_cases:
         lines.append(f"- and {message.more_cases:,} more")

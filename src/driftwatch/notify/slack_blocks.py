@@ -64,7 +64,8 @@ def payload(
     drill = "DRILL, not a real incident: " if message.drill else ""
     title = f"{_sign(message, state)} {drill}{_line(message.title, TITLE_LENGTH)}"
     called = " ".join(mention) if message.kind in _MENTIONING else ""
-    samples = (message.sample, *message.more_samples[:2]) if reply_text else ()
+    message = message if reply_text else message.without_reply_text()
+    samples = (message.sample, *message.more_samples[:2])
     groups = (
         [_section(_text(title, bold=True))],
         list(_facts(message)),

@@ -1,4 +1,4 @@
-"""Every message as JSON. The format is public: add keys, but rename and remove none."""
+"""Every message as JSON. The format is public."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -31,8 +31,8 @@ class WebhookNotifier:
 
 
 def document(message: Message, reply_text: bool = True) -> dict[str, Any]:
-    incident, sample = message.incident, message.sample if reply_text else None
-    more = list(map(_sample, message.more_samples)) if reply_text else []
+    incident, shown = message.incident, message if reply_text else message.without_reply_text()
+    sample, more = shown.sample, list(map(_sample, shown.more_samples))
     at = _timestamp(message.at)
     # Only what no setting can change between two tries of one message.
     identity = [message.kind, message.watch, at, message.title, message.code, message.drill]
@@ -54,7 +54,7 @@ def document(message: Message, reply_text: bool = True) -> dict[str, Any]:
                 "opened_at": _timestamp(incident.opened_at),
                 "cause": incident.cause,
             },
-            "facts": [{"label": fact.label, "text": fact.text} for fact in message.facts],
+            "facts": [{"label": fact.label, "text": fact.text} for fact in shown.facts],
             "cases": list(message.cases),
             "more_cases": message.more_cases,
             "sample": sample and _sample(sample),

@@ -9,8 +9,10 @@ from typing import Generic, TypeVar
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Tally
 from driftwatch.records.messages import Fact, Sample
+from driftwatch.records.text import moment
 
 Evidence_co = TypeVar("Evidence_co", covariant=True)
+MOST_SAMPLES = 10
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Ending(StrEnum):
 class Cause(StrEnum):
     CONFIG = "config"
     JUDGE = "judge"
+    RETRIEVAL = "retrieval"
     TARGET = "target"
     UNKNOWN = "unknown"
 
@@ -62,6 +65,19 @@ class Finding:
     cause: Cause | None = None
     run_id: str | None = None  # the run that showed it
     command: str | None = None
+
+    def added_to(self, earlier: "Finding") -> "Finding":
+        """This finding, with the earlier onset and with the earlier cases that it does not name."""
+        kept = earlier.only({c.case_id for c in earlier.cases} - {c.case_id for c in self.cases})
+        onset_at = min(self.onset_at, earlier.onset_at)
+        since = Fact("Since", moment(onset_at))
+        return replace(
+            self,
+            onset_at=onset_at,
+            facts=tuple(since if fact.label == since.label else fact for fact in self.facts),
+            cases=(*self.cases, *kept.cases),
+            samples=(*self.samples, *kept.samples)[:MOST_SAMPLES],
+        )
 
     def only(self, case_ids: Container[str]) -> "Finding":
         return replace(

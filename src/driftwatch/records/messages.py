@@ -1,6 +1,6 @@
 """What driftwatch says to people, before any destination gives it a form."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
@@ -18,17 +18,20 @@ class MessageKind(StrEnum):
 class Fact:
     label: str
     text: str
+    quotes: bool = False  # whether it quotes a reply, and is left out with `reply_text: false`
 
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """One case's reply before and after. The only part of a message that quotes replies."""
+    """One case's reply before and after."""
 
     case_id: str
     before: str | None
     after: str | None
     reason: str = ""  # why the later one failed
     turn: int | None = None  # in a conversation, the turn of both replies
+    documents_before: tuple[str, ...] = ()  # what was retrieved for each reply
+    documents_after: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +62,10 @@ class Message:
     code: str | None = None  # which notice it is, such as `model_changed`
     drill: bool = False
     more_samples: tuple[Sample, ...] = ()  # where the replies themselves are the news
+
+    def without_reply_text(self) -> "Message":
+        facts = tuple(fact for fact in self.facts if not fact.quotes)
+        return replace(self, facts=facts, sample=None, more_samples=())
 
 
 @dataclass(frozen=True, slots=True)

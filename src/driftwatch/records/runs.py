@@ -10,6 +10,7 @@ from typing import Self
 from driftwatch.records.calls import Identity, Usage
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Tally
+from driftwatch.records.text import moment
 
 
 class Purpose(StrEnum):
@@ -100,7 +101,9 @@ class Run:
     target: Identity = Identity()
     judge: Identity | None = None
     rubric_version: str | None = None
-    setup: Mapping[str, str] = field(default_factory=dict)  # digests of prompt, parameters...
+    setup: Mapping[str, str] = field(
+        default_factory=dict
+    )  # `host`, and digests of prompt, params...
     versions: Mapping[str, str] = field(default_factory=dict)
     cases_digest: str = ""
     config_digest: str = ""
@@ -128,3 +131,16 @@ class Run:
     @property
     def seconds(self) -> float | None:
         return (self.finished_at - self.started_at).total_seconds() if self.finished_at else None
+
+
+@dataclass(frozen=True, slots=True)
+class Deploy:
+    """A release of the watched system, as a pipeline recorded it or as its replies reported it."""
+
+    at: datetime
+    version: str
+    note: str | None = None
+    url: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.version} at {moment(self.at)}" + (f" ({self.note})" if self.note else "")

@@ -1,66 +1,91 @@
 """What moved, from the evidence gathered about a fall."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from driftwatch.records.baselines import Baseline
 from driftwatch.records.calls import Identity, Provenance
 from driftwatch.records.counts import Tally
 from driftwatch.records.incidents import Cause
-from driftwatch.records.runs import Run
+from driftwatch.records.runs import Deploy, Run
 from driftwatch.records.text import moment
+from driftwatch.stats.retrieval import Retrieval
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    """What differs between the last good run and the first bad one."""
+
+    edits: Sequence[str]  # to the target's config, and to the versions that it reports
+    deploys: Sequence[Deploy]
+    target: str  # what became of the served model, in words
+    judge: str
+
+    @property
+    def ours(self) -> list[str]:
+        return [*self.edits, *(f"deploy {each.version}" for each in self.deploys)]
 
 
 @dataclass(frozen=True, slots=True)
 class Clues:
-    only_rules_fail: bool
-    old_replies: Tally  # replies that passed before the onset, judged again now
-    tokens_before: float | None = None  # output tokens in a reply
-    tokens_now: float | None = None
+    judged: bool  # whether the judge had a part in the failures
+    old_replies: Tally = field(default_factory=Tally)  # that once passed, judged again now
+    tokens: tuple[float, float] | None = None  # output tokens in a reply, before and now
+    retrieval: Retrieval | None = None
 
 
-def what_moved(baseline: Baseline | None, run: Run, clues: Clues) -> tuple[Cause, str]:
+def changes_between(good: Run | Baseline | None, bad: Run, deploys: Sequence[Deploy]) -> Changes:
+    # A baseline with no cases is a summary, which recorded no settings.
+    is_known = isinstance(good, Run) or (good and good.cases)
+    return Changes(
+        _edits(good, bad) if good and is_known else [],
+        deploys,
+        served_change(good.target if good else Identity(), bad.target),
+        served_change((good and good.judge) or Identity(), bad.judge or Identity()),
+    )
+
+
+def what_moved(changes: Changes, clues: Clues) -> tuple[Cause, str]:
     """The cause, and its evidence in words."""
-    old = clues.old_replies
-    seen = [served_change(baseline.target if baseline else Identity(), run.target)]
-    if clues.tokens_before is not None and clues.tokens_now is not None:
-        seen.append(f"Output tokens a reply: {clues.tokens_before:.0f} → {clues.tokens_now:.0f}.")
+    old, seen, retrieval = clues.old_replies, [changes.target], clues.retrieval
+    if clues.tokens:
+        seen.append("Output tokens a reply: {:.0f} → {:.0f}.".format(*clues.tokens))
+    if changes.ours:
+        seen.insert(0, f"Since the last good run: {'; '.join(changes.ours)}.")
     if old.failed >= 2 and old.failed * 2 > old.total:
-        judge = served_change((baseline and baseline.judge) or Identity(), run.judge or Identity())
-        return Cause.JUDGE, f"{old.failed} of {old.total} old replies that passed now fail. {judge}"
-    if changes := (config_changes(baseline, run) if baseline else []):
-        return Cause.CONFIG, " ".join([f"Not as at the baseline: {'; '.join(changes)}.", *seen])
-    if clues.only_rules_fail:
+        return (
+            Cause.JUDGE,
+            f"{old.failed} of {old.total} old replies that passed now fail. {changes.judge}",
+        )
+    if retrieval and retrieval.is_cause:
+        return Cause.RETRIEVAL, " ".join(seen)
+    if retrieval and retrieval.is_unclear:
+        return Cause.UNKNOWN, " ".join([*seen, "The documents changed too, which may be why."])
+    if changes.ours:
+        return Cause.CONFIG, " ".join(seen)
+    if not clues.judged:
         return Cause.TARGET, " ".join(seen)
     if old.passed * 2 > old.total:
         return Cause.TARGET, " ".join([*seen, f"Old replies still pass the judge ({old})."])
     return Cause.UNKNOWN, " ".join([*seen, "No old replies could show whether the judge moved."])
 
 
-def config_changes(baseline: Baseline, run: Run) -> list[str]:
-    if not baseline.cases:
-        return []  # a summary-only baseline recorded none of this
-    changes = [f"{name} edited" for name in _differing(baseline.setup, run.setup)]
-    if baseline.target.requested != run.target.requested:
-        changes.append(f"model {baseline.target.requested} → {run.target.requested}")
-    return changes + [
-        f"{name} {baseline.versions.get(name, 'unset')} → {run.versions.get(name, 'unset')}"
-        for name in _differing(baseline.versions, run.versions)
+def _edits(good: Run | Baseline, bad: Run) -> list[str]:
+    edits = [f"{name} edited" for name in _differing(good.setup, bad.setup) if name != "host"]
+    host, new_host = good.setup.get("host"), bad.setup.get("host")
+    if host and host != new_host:  # earlier releases recorded none
+        edits.append(f"host {host} → {new_host or 'none'}")
+    if good.target.requested != bad.target.requested:
+        edits.append(f"model {good.target.requested} → {bad.target.requested}")
+    return edits + [
+        f"{name} {good.versions.get(name, 'unset')} → {bad.versions.get(name, 'unset')}"
+        for name in _differing(good.versions, bad.versions)
     ]
 
 
 def replies_change(role: str, onset_at: datetime) -> str:
     return f"The {role}'s replies changed on {moment(onset_at)}."
-
-
-def with_changed_replies(
-    cause: Cause, evidence: str, onsets: Mapping[str, datetime]
-) -> tuple[Cause, str]:
-    """`onsets` says since when the replies of the `target` or the `judge` have been other."""
-    if cause is Cause.UNKNOWN and len(onsets) == 1:
-        cause = Cause(next(iter(onsets)))
-    return cause, " ".join([*(replies_change(*each) for each in onsets.items()), evidence])
 
 
 def new_models(seen: tuple[str, ...], identity: Identity) -> tuple[str, ...]:

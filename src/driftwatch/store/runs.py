@@ -81,6 +81,21 @@ class Runs(Repository):
         found = self._connection.scalar(select(runs.c.progress).where(runs.c.id == run_id))
         return from_json(RunProgress, found) if found else None
 
+    def unfinished_since(
+        self, watch: str, tier: Tier, last: Run | None
+    ) -> list[tuple[RunState, RunProgress]]:
+        """The tier's runs after its last result that made any progress. Newest first."""
+        query = select(runs.c.state, runs.c.progress).order_by(runs.c.seq.desc()).limit(100)
+        query = query.where(
+            runs.c.watch == watch,
+            runs.c.purpose == Purpose.WATCH,
+            runs.c.tier == tier,
+            runs.c.state.in_([RunState.RUNNING, RunState.INTERRUPTED]),
+            runs.c.seq > (seq_of(last.id) if last else 0),
+        )
+        rows = self._connection.execute(query)
+        return [(RunState(state), from_json(RunProgress, seen)) for state, seen in rows if seen]
+
     def active(self, watch: str | None = None) -> list[Run]:
         """Those queued or running."""
         query = select(runs.c.record).where(ACTIVE).order_by(runs.c.seq)

@@ -1,6 +1,7 @@
 """One transaction's view of the store."""
 
 import secrets
+from contextlib import AbstractContextManager
 from datetime import datetime
 
 from sqlalchemy import Connection, text
@@ -9,6 +10,7 @@ from driftwatch.store import schema
 from driftwatch.store.attempts import Attempts
 from driftwatch.store.baselines import Baselines, Pins
 from driftwatch.store.confirmations import Confirmations
+from driftwatch.store.deploys import Deploys
 from driftwatch.store.incidents import Incidents
 from driftwatch.store.memory import Key, Memory, Totals
 from driftwatch.store.outbox import Outbox
@@ -30,6 +32,7 @@ class Session:
         self.pins = Pins(connection)
         self.confirmations = Confirmations(connection)
         self.incidents = Incidents(connection)
+        self.deploys = Deploys(connection)
         self.outbox = Outbox(connection)
         self.memory = Memory(connection)
         self.totals = Totals(connection)
@@ -42,6 +45,10 @@ class Session:
 
     def watches_with_traffic(self) -> list[str]:
         return list(watches_with_traffic(self._connection))
+
+    def savepoint(self) -> AbstractContextManager[object]:
+        """What is written within it is undone by an exception, and the transaction goes on."""
+        return self._connection.begin_nested()
 
     def prove_writable(self, now: datetime) -> None:
         """A real write: a full disk or a read-only file lets an empty transaction commit."""

@@ -4,6 +4,7 @@
 `target.preflight(request)` says offline why a case could not be sent.
 """
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
@@ -61,3 +62,13 @@ def build_target(
     moved = earlier and isinstance(settings, ChatSettings) and same_model(earlier, settings.model)
     sender = _SENDERS[settings.kind](settings, root)
     return ConversationPlayer(Caller(sender, settings, pace, earlier if moved else None), sender)
+
+
+def host_of(settings: TargetSettings) -> str | None:
+    """Where its calls go, with the port if one is given. None for a program or a function."""
+    if isinstance(settings, CommandSettings | PythonSettings):
+        return None
+    for key in ("url", "base_url", "api_base"):
+        if address := getattr(settings, key, None):
+            return re.split(r"[/?#{]", address.partition("://")[2])[0].rpartition("@")[2].lower()
+    return "the provider's own"

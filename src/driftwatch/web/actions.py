@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from aiohttp import web
 
-from driftwatch.app.commands import incidents, replies
+from driftwatch.app.commands import incidents
 from driftwatch.records.cases import Tier
 from driftwatch.records.runs import Run
 from driftwatch.records.text import excerpt
@@ -72,7 +72,7 @@ async def silence_watch(request: web.Request) -> web.Response:
 async def accept_replies(request: web.Request) -> web.Response:
     form, watcher = await form_of(request), watcher_of(request)
     (name, reason), role = _approval_in(form), str(form.get("role", "")) or None
-    await watcher.transact(lambda tx: replies.accept(tx, role, name, reason))
+    await watcher.transact(lambda tx: incidents.accept_replies(tx, role, name, reason))
     request.app[DAEMON].wake()
     return remembering(name, see(request, f"watches/{watcher.watch.name}"))
 

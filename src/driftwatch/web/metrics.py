@@ -12,7 +12,7 @@ from prometheus_client.core import Metric
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
-from driftwatch.app.registry import BY_INCIDENT_KIND
+from driftwatch.app.registry import incident_kinds
 from driftwatch.app.reports.status import TierStatus, WatchStatus, status_of
 from driftwatch.engine.measuring import spending
 from driftwatch.records.text import printable
@@ -22,6 +22,7 @@ from driftwatch.store.session import Session
 PREFIX = "driftwatch_"
 
 GAUGES = {
+    "at_baseline": "1 while the watch is green, as `status` shows it, and otherwise 0.",
     "pass_ratio": "Pass rate of the tier's last run. Absent when it gave no verdict.",
     "pass_ratio_lower": "Lower end of the pass rate's 95% interval.",
     "pass_ratio_upper": "Upper end of the pass rate's 95% interval.",
@@ -97,8 +98,9 @@ def exposition(session: Session, destinations: dict[str, list[str]], now: dateti
 
 
 def _of_watch(status: WatchStatus, destinations: list[str]) -> Iterator[Reading]:
+    yield "at_baseline", {}, not status.reasons
     open_kinds = {incident.kind for incident in status.incidents}
-    for kind in BY_INCIDENT_KIND:
+    for kind in incident_kinds():
         yield "incident_open", {"kind": kind}, kind in open_kinds
     yield "unbaselined_cases", {}, status.profile.unbaselined if status.profile else None
     for name in status.profile.signals if status.profile else ():

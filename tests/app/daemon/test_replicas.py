@@ -7,7 +7,6 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from driftwatch.app.commands.baselines import remember
 from driftwatch.app.daemon.outage import Outage
 from driftwatch.app.daemon.replicas import GRACE
 from driftwatch.app.daemon.runner import Runner
@@ -15,6 +14,8 @@ from driftwatch.app.daemon.sources import Sources
 from driftwatch.app.daemon.tasks import Tasks
 from driftwatch.app.daemon.watches import LoadedWatches
 from driftwatch.engine.alerting import incidents
+from driftwatch.engine.baselines import remember
+from driftwatch.engine.observations import Problem
 from driftwatch.engine.profile import PROFILE
 from driftwatch.monitors.blind.monitor import BLIND
 from driftwatch.records.cases import Tier
@@ -56,7 +57,7 @@ class Fleet:
 
     async def open_incident(self, watcher):
         finding = Finding("it fell", self.now)
-        return await watcher.transact(lambda tx: incidents.page(tx, BLIND, finding, {}))
+        return await watcher.transact(lambda tx: incidents.report(tx, Problem(BLIND, finding, {})))
 
     def notices(self, code):
         with self.store.read() as session:

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 from driftwatch.app.commands import incidents
-from driftwatch.app.registry import BY_INCIDENT_KIND
+from driftwatch.app.registry import incident_kinds, monitor_named
 from driftwatch.app.reports.chat import watch_summary
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Confirmation
@@ -40,7 +40,7 @@ async def test_a_lucky_run_looks_repaired_until_fresh_attempts_say_otherwise(tmp
 
 
 def test_a_monitors_confirmations_are_found_by_its_kind_of_incident():
-    assert all(monitor.name == kind for kind, monitor in BY_INCIDENT_KIND.items())
+    assert all(monitor_named(kind).incident_kind.name == kind for kind in incident_kinds())
 
 
 async def test_cases_closed_unrepaired_are_named_until_a_new_baseline(tmp_path):
@@ -50,7 +50,7 @@ async def test_cases_closed_unrepaired_are_named_until_a_new_baseline(tmp_path):
         await line.load()
         await line.advance(days=7)
         digest = line.messages("digest")[-1]
-        assert digest.title.startswith("bot: an incident was closed unrepaired")
+        assert digest.title.startswith("bot: approved cases are missing")
         assert any("never seen to recover: q0, q1, q2" in fact.text for fact in digest.facts)
         await line.approve()
         assert line.status().state == "at_baseline"

@@ -3,6 +3,7 @@ from aiohttp import web
 
 from driftwatch.engine.alerting.notices import send_notice
 from driftwatch.engine.alerting.sender import OutboxSender
+from driftwatch.engine.observations import Notice
 from driftwatch.notify.routing import Routing
 from tests.support.chat_server import ChatServer
 from tests.support.projects import numbered_cases
@@ -14,7 +15,7 @@ HOURLY = {"schedule": {"full": None}}
 
 async def notify(line, *titles):
     for title in titles:
-        await line.watcher.transact(lambda tx, title=title: send_notice(tx, "test", title))
+        await line.watcher.transact(lambda tx, title=title: send_notice(tx, Notice("test", title)))
 
 
 @pytest.mark.parametrize("failure", [429, 500, "silence"])

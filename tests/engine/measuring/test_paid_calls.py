@@ -6,6 +6,7 @@ import threading
 from driftwatch.app.daemon.sources import Sources
 from driftwatch.engine.context import Context
 from driftwatch.engine.measuring.paid_calls import PaidCalls
+from driftwatch.engine.measuring.spending import Spender
 from driftwatch.records.faults import StoreError
 from tests.app.daemon.processes import site
 from tests.store.samples import attempt
@@ -29,6 +30,6 @@ async def test_a_batch_whose_save_fails_as_the_last_call_ends_is_saved_again(tmp
 
     with site(tmp_path) as here:
         (watch,) = Sources(here.folder.path).load().watches
-        calls = PaidCalls(Context(watch, here.store), save, in_metrics=False)
+        calls = PaidCalls(Context(watch, here.store), save, Spender.COMMAND)
         await calls.make(["first", "last"], call, save_promptly=True)
     assert stored == ["first", "last"]

@@ -257,9 +257,9 @@ async def test_an_edited_prompt_is_named_as_the_cause(tmp_path):
         await line.approve()
         line.folder.watch["target"]["system"] = "Be brief."
         line.folder.watch["versions"] = {"chunking": "v2"}
-        await line.load()
         line.broken = {"q1", "q2"}
-        await line.advance(hours=1)
+        await line.load()
+        await line.advance(minutes=5)
         (incident,) = line.incidents()
         assert incident.finding.cause == "config"
         assert "chunking v1 → v2" in line.slack.texts()[0]

@@ -6,11 +6,13 @@ from datetime import timedelta
 
 import pytest
 
+from driftwatch.app.reconciler import Reconciler
 from driftwatch.app.reports.status import status_json
+from driftwatch.engine.observations import RepliesChanged
 from driftwatch.monitors.judge import labelling
-from driftwatch.monitors.judge import monitor as recalibration
 from driftwatch.records.cases import Tier
 from driftwatch.records.faults import UserError
+from driftwatch.records.incidents import Finding
 from driftwatch.web.metrics import exposition
 from tests.support import judges
 from tests.support.chat_server import ChatServer
@@ -288,32 +290,53 @@ async def test_small_suite_with_no_labelled_fail_can_clear_a_new_judge_and_old_l
     assert not line.status().calibration.measured.trusted
 
 
+async def replies_changed(line, role, *, back=False):
+    def tell(tx):
+        reconciler = Reconciler(tx, line.watcher.watch)
+        change = None if back else Finding("changed", line.now)
+        reconciler.add([RepliesChanged(role, change, (line.server.model,))])
+        reconciler.act()
+
+    await line.watcher.transact(tell)
+
+
 async def test_changed_replies_want_labels_from_after_the_change(line):
     async def change(text):
         line.server.answer = lambda prompt: text
         await run(line)
-        watch = line.watcher.watch
-        return await line.watcher.transact(
-            lambda tx: recalibration.raise_for_replies(tx, watch, "target", line.now)
-        )
+        await replies_changed(line, "target")
 
-    assert "0 of 4 labelled" in (await change("right, in other words")).text
+    await change("right, in other words")
+    assert "0 of 4 labelled" in line.status().calibration.caveat
     await label(line, 4)
     assert not due(line)
     await change("right, put a third way")
     assert due(line) == {"target_replies"}
-    await line.watcher.transact(
-        lambda tx: recalibration.lower_for_replies(tx, line.watcher.watch, "target")
-    )
+    await replies_changed(line, "target", back=True)
     assert not due(line)
     assert "recalibration_due" not in line.notices()
 
 
+@pytest.mark.parametrize("role", ["target", "judge"])
+async def test_a_move_to_another_host_raises_the_flag_and_a_move_back_lowers_it(line, role):
+    watch = line.folder.watch
+    target = watch["target"] if role == "target" else watch["judge"]["target"]
+    before = target["base_url"]
+    line.now += timedelta(minutes=1)
+    target["base_url"] = before.replace("127.0.0.1", "localhost")
+    await line.load(work=False)
+    assert due(line) == {f"{role}_host"}
+    notice = line.messages("notice")[-1]
+    assert (notice.code, notice.facts[-1].label) == ("host_changed", "Recalibration")
+    assert "recalibration_due" not in line.notices()
+    target["base_url"] = before
+    await line.load(work=False)
+    assert not due(line)
+
+
 async def test_changed_judge_replies_are_cleared_by_a_recheck(line):
     line.now += timedelta(minutes=1)
-    await line.watcher.transact(
-        lambda tx: recalibration.raise_for_replies(tx, line.watcher.watch, "judge", line.now)
-    )
+    await replies_changed(line, "judge")
     assert due(line) == {"judge_replies"}
     await line.work()
     assert not due(line)

@@ -52,7 +52,7 @@ async def test_a_lasting_shift_in_tokens_is_told_once(tmp_path):
         reply_with(line, usage={"prompt_tokens": 10, "completion_tokens": 50})
         await line.advance(hours=8)
         assert [m.title for m in line.messages("notice") if m.code != "latency"] == [
-            "bot: token use moved on the smoke tier: 5 → 50 output tokens a reply"
+            "bot: completion_tokens rose 5 → 50 (+900%) on the smoke tier"
         ]
 
 

@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 from aiohttp import web
 
-from driftwatch.app.commands import incidents, replies
+from driftwatch.app.commands import incidents
 from driftwatch.app.compare.run import Options, compare
 from driftwatch.monitors.judge import labelling
 from driftwatch.monitors.replies.memory import TRACKED
@@ -100,9 +100,25 @@ async def test_change_that_fresh_attempts_do_not_show_is_not_reported(line):
 
 async def test_edited_prompt_is_named(line):
     line.folder.watch["target"]["system"] = "Be brief."
+    line.server.answer = speaking("b")
+    await line.load()
+    await line.advance(days=1)
+    assert facts(line.messages("notice")[-1])["Config"] == "changed: prompt edited"
+    assert line.status().state == "at_baseline"
+
+
+async def test_a_swap_after_a_harmless_edit_is_not_ours_and_no_later_deploy_excuses_it(line):
+    line.folder.watch["versions"] = {"release": "r1"}
     await line.load()
     await swap(line, "b")
-    assert facts(line.messages("notice")[-1])["Config"] == "changed: prompt edited"
+    assert facts(line.messages("notice")[-1])["Config"] == "unchanged"
+    assert line.status().state == "replies_changed"
+    line.folder.watch["versions"], line.server.answer = {"release": "r2"}, speaking("c")
+    await line.load()
+    await line.advance(days=1)
+    assert line.status().state == "replies_changed"
+    await line.watcher.transact(lambda tx: incidents.accept_replies(tx, None, "lead", "fine"))
+    assert line.status().state == "at_baseline"
 
 
 async def test_new_name_with_new_replies_is_one_notice_and_a_later_swap_another(line):
@@ -136,7 +152,7 @@ async def test_fall_of_one_case_is_no_change_of_replies(line):
 
 async def test_accepted_replies_become_the_reference(line):
     with pytest.raises(UserError, match="nothing to accept"):
-        await line.watcher.transact(lambda tx: replies.accept(tx, None, "ana", "planned"))
+        await line.watcher.transact(lambda tx: incidents.accept_replies(tx, None, "ana", "planned"))
     await swap(line, "b")
     assert line.messages("notice")[0].sample.after in line.folder.run("replies", "show").stdout
     line.folder.run("replies", "accept", "--approved-by", "ana", "--reason", "planned")
@@ -246,7 +262,7 @@ async def test_baseline_from_elsewhere_takes_its_reference_from_the_first_runs(t
         assert "too few replies so far in 6 cases" in other.status().replies[0].in_words
         await other.advance(days=1)
         await swap(other, "b")
-        assert other.notices() == ["replies_changed"]
+        assert other.notices() == ["host_changed", "replies_changed"]
 
 
 async def test_store_with_runs_and_no_reference_sees_the_next_swap(fresh):
@@ -382,13 +398,13 @@ async def test_baseline_that_adds_many_cases_does_not_accept_a_change(line):
     assert (gauge(line), line.notices()) == (1, ["replies_changed"])
 
 
-async def test_incident_for_replies_that_keep_changing_is_closed_unrepaired(fresh):
+async def test_every_swap_is_reported_however_many_came_before(fresh):
     fresh.folder.watch["replies"] = {"page": True}
     await fresh.approve()
-    for name in "bcd":
+    for name in "bcde":
         await swap(fresh, name)
-    assert fresh.notices() == ["replies_live"]
-    assert fresh.incidents()[0].resolution.startswith("closed unrepaired")
+    assert (fresh.told(), fresh.states()) == (["page"] * 4, [("replies", "open")])
+    assert "`live`" in facts(fresh.messages("page")[-1])["If they hold live data"]
 
 
 async def test_probes_are_asked_while_some_cases_only_err(fresh):

@@ -78,10 +78,9 @@ def test_some_cases_of_wholly_live_data_neither_count_nor_hide_a_swap():
     assert watched.outcomes(on(day, "b") for day in range(9, 13)) == ["changed"]
 
 
-def test_replies_that_are_new_every_day_are_learned_to_be_live():
+def test_replies_that_are_new_every_day_are_never_taken_for_live_data():
     watched = Watched(6, voice("0"))
-    assert watched.outcomes(voice(str(day)) for day in range(1, 9)) == ["changed"] * 2 + ["live"]
-    assert watched.known.sight("q0") is Sight.LIVE
+    assert watched.outcomes(voice(str(day)) for day in range(1, 6)) == ["changed"] * 5
 
 
 def test_it_says_why_a_case_cannot_be_compared():

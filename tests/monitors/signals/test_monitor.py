@@ -64,7 +64,7 @@ async def test_named_signal_pages_once_and_resolves_on_recovery(tmp_path):
         assert line.messages()[0].title == "bot: completion_tokens rose 100 → 200 (+100%)"
         await run(line, 100)
         assert line.told() == ["page", "resolved"]
-        assert "token_use" not in line.notices()
+        assert "signal_moved" not in line.notices()
 
 
 async def test_further_worsening_pages_again_even_when_acknowledged(tmp_path):
@@ -130,7 +130,7 @@ async def test_unnamed_signal_sends_one_notice_and_cost_follows_it(tmp_path):
         line.folder.watch["target"]["price"] = {"input_per_million": 1, "output_per_million": 10}
         await line.approve(3)
         await run(line, 200, times=4)
-        assert [code for code in line.notices() if code != "latency"] == ["token_use"]
+        assert [code for code in line.notices() if code != "latency"] == ["signal_moved"]
         assert not line.incidents()
         assert (await gate(line)).verdict == "pass"
 
@@ -240,7 +240,7 @@ async def test_signal_pages_while_other_cases_only_err(tmp_path):
 async def test_signal_that_is_named_after_its_notice_is_held_to_the_baseline(tmp_path):
     async with watching(tmp_path, {}) as line:
         await run(line, 200, times=3)
-        assert "token_use" in line.notices()
+        assert "signal_moved" in line.notices()
         line.folder.watch["signals"] = {TOKENS: None}
         await line.load()
         await run(line, times=2)
@@ -288,3 +288,17 @@ async def test_run_in_which_the_worst_cases_err_shows_no_recovery(tmp_path):
         line.server.raw = refusing
         await run(line, 100, times=2)
         assert line.states()[0] == ("signal", "open")
+
+
+async def test_taking_a_signals_name_out_does_not_make_the_watch_green(tmp_path):
+    async with watching(tmp_path) as line:
+        await run(line, 1800)
+        line.folder.watch["signals"] = {}
+        await line.load()
+        line.now += timedelta(days=40)
+        await run(line)
+        assert line.incidents()[0].ending == "closed unrepaired"
+        assert line.status().state == "unrepaired"
+        assert "completion_tokens rose" in line.status().remarks[0]
+        await line.approve(3)
+        assert line.status().state == "at_baseline"

@@ -17,15 +17,13 @@ from driftwatch.engine.alerting.sender import OutboxSender
 from driftwatch.engine.alerting.transaction import Messaging
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.context import Context
-from driftwatch.grading.grader import AnswerKey
-from driftwatch.monitors.critical.monitor import CRITICAL
-from driftwatch.monitors.drift.monitor import DRIFT
+from driftwatch.grading.answer_key import AnswerKey
 from driftwatch.notify.routing import Routing
 from driftwatch.records.calls import Identity, Reply, Request, Usage
 from driftwatch.records.cases import Tier
 from driftwatch.records.clock import utc_now
 from driftwatch.records.counts import Tally
-from driftwatch.records.incidents import Incident
+from driftwatch.records.incidents import Ending, Incident
 from driftwatch.store.database import Store
 from driftwatch.store.outbox import PENDING, OutboxEntry
 
@@ -85,7 +83,9 @@ async def drill(watch: Watch, routing: Routing, tier: Tier, patience: float) -> 
         sender = OutboxSender(store, routing, utc_now)
         pages = await _delivered(sender, store, watch.name, patience)
         if caught := incident:
-            await watcher.transact(lambda tx: incidents.resolve(tx, caught, "the drill is over"))
+            await watcher.transact(
+                lambda tx: incidents.end(tx, caught, Ending.REPAIRED, "the drill is over")
+            )
             if not any(page.state == PENDING for page in pages):
                 await _delivered(sender, store, watch.name, patience)
     return Drilled(broken, runs, incident, pages)
@@ -106,9 +106,8 @@ async def _run_once(watcher: Watcher, tier: Tier) -> Incident[object] | None:
     await watcher.execute(await watcher.transact(lambda tx: tx.request_run(tier)))
     for confirmation in await watcher.context.store.reading(lambda s: s.confirmations.pending()):
         await watcher.confirm(confirmation)
-    return await watcher.transact(
-        lambda tx: incidents.find(tx, DRIFT) or incidents.find(tx, CRITICAL)
-    )
+    found = await watcher.context.store.reading(lambda session: session.incidents.open())
+    return next((incident for incident in found if incident.finding.cases), None)
 
 
 async def _delivered(

@@ -2,11 +2,12 @@
 
 from datetime import datetime, timedelta
 
-from driftwatch.app.registry import BY_INCIDENT_KIND
+from driftwatch.app.reconciler import reconcile
+from driftwatch.app.registry import monitor_named
 from driftwatch.engine.alerting import incidents
 from driftwatch.engine.alerting.transaction import WatchTransaction
+from driftwatch.engine.model_changes import ROLES, changed_replies
 from driftwatch.engine.profile import PROFILE
-from driftwatch.monitors.gap import monitor as gap
 from driftwatch.monitors.replies import changes as reply_changes
 from driftwatch.records.cases import Tier
 from driftwatch.records.faults import UserError
@@ -49,7 +50,7 @@ def silence(tx: WatchTransaction, incident_id: int | None, length: timedelta, by
 def recheck(tx: WatchTransaction, incident_id: int) -> list[Run]:
     """Queue a run of each tier that can show the incident to be over."""
     incident = _still_open(tx, incident_id)
-    tiers = BY_INCIDENT_KIND[incident.kind].tiers_to_recheck(tx, incident)
+    tiers = monitor_named(incident.kind).tiers_to_recheck(tx.view, incident) or [Tier.FULL]
     return [request_run(tx, tier) for tier in tiers]
 
 
@@ -61,16 +62,21 @@ def request_run(tx: WatchTransaction, tier: Tier) -> Run:
 
 
 def accept(tx: WatchTransaction, incident_id: int, by: str, reason: str) -> None:
-    incident, wider = _still_open(tx, incident_id), incidents.find(tx, gap.GAP_INCIDENT)
-    if incident.kind == reply_changes.REPLIES.name:
-        reply_changes.accept(tx, incident.subject, by, reason)
-        return
-    if wider is None or wider.id != incident.id:
-        raise UserError(
-            f"incident {incident.id} is of kind {incident.kind}; only a gap is accepted, "
-            "or changed replies. A fall is accepted by approving a new baseline."
-        )
-    gap.accept(tx, wider, by, reason)
+    incident = _still_open(tx, incident_id)
+    reconcile(tx, monitor_named(incident.kind).accept(tx.view, incident, by, reason))
+
+
+def accept_replies(tx: WatchTransaction, role: str | None, by: str, reason: str) -> list[str]:
+    """With no role, every change that stands. Gives the roles that were accepted."""
+    if role not in (None, *ROLES):
+        raise UserError(f"the role must be {' or '.join(ROLES)}")
+    roles = [each for each in changed_replies(tx.session, tx.watch) if role in (None, each)]
+    if not roles:
+        whose = f"the {role}'s replies" if role else "its replies"
+        raise UserError(f"{tx.watch} has nothing to accept: no change of {whose} is reported")
+    for each in reversed(roles):  # the judge first, since accepting the target resets it
+        reconcile(tx, reply_changes.accept(tx.view, each, by, reason))
+    return roles
 
 
 def _still_open(tx: WatchTransaction, incident_id: int) -> Incident[object]:

@@ -7,8 +7,9 @@ from driftwatch.engine.config.holdout import has_key
 from driftwatch.engine.config.project import Project
 from driftwatch.engine.config.watch import Watch
 from driftwatch.grading.answer_key import statements
-from driftwatch.grading.judge import Judge, same_family, subject_of
+from driftwatch.grading.judge import Judge, same_family
 from driftwatch.grading.rubric import Criterion
+from driftwatch.grading.subject import subject_of
 from driftwatch.monitors.gap.statistics import FEWEST_HOLDOUT_CASES
 from driftwatch.monitors.replies.sources import probes
 from driftwatch.records.calls import CallError, Identity, Reply
@@ -55,12 +56,22 @@ def warnings(watch: Watch) -> Iterator[str]:
             yield f"the holdout has {size}; under {FEWEST_HOLDOUT_CASES}, only a wide gap shows"
 
 
+def baseline_mismatches(watch: Watch) -> Iterator[str]:
+    """How the cases differ from those that were approved."""
+    record = "run `driftwatch baseline record"
+    if new := watch.unbaselined:
+        yield f"{plural(len(new), 'case')} not baselined: {some(new)}; {record} --only-new`"
+    if gone := watch.missing:
+        missing = f"{plural(len(gone), 'baselined case')} missing from the case files: {some(gone)}"
+        yield f"{missing}; restore and retire them, or {record}`"
+
+
 def _baseline_warnings(watch: Watch) -> Iterator[str]:
     record = "run `driftwatch baseline record`"
     if not watch.baseline:
         yield f"there is no baseline, so no fall would page; {record}"
-    elif unbaselined := watch.unbaselined:
-        yield f"{plural(len(unbaselined), 'case')} not baselined: {some(unbaselined)}"
+    else:
+        yield from baseline_mismatches(watch)
     if lacking := watch.unbaselined_signals:
         yield f"the baseline has no figures for {some(lacking)}, so the gate skips that; {record}"
     if watch.rubric_edited_in_place:

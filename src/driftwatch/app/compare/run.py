@@ -15,7 +15,7 @@ from driftwatch.engine.config.holdout import OpenHoldout
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.context import Context
 from driftwatch.engine.measuring.paid_calls import Progress
-from driftwatch.grading.grader import AnswerKey
+from driftwatch.grading.answer_key import AnswerKey
 from driftwatch.monitors.judge import labelling
 from driftwatch.records.calls import Target
 from driftwatch.records.cases import Tier

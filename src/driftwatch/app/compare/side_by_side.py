@@ -8,7 +8,8 @@ from driftwatch.engine.config.holdout import OpenHoldout
 from driftwatch.engine.context import Context
 from driftwatch.engine.measuring.attempter import Attempter
 from driftwatch.engine.measuring.paid_calls import PaidCalls, Progress, first_reason
-from driftwatch.grading.grader import AnswerKey
+from driftwatch.engine.measuring.spending import Spender
+from driftwatch.grading.answer_key import AnswerKey
 from driftwatch.records.attempts import Attempt
 from driftwatch.records.calls import Target
 from driftwatch.records.counts import CaseCounts, left_out, with_attempt
@@ -57,7 +58,7 @@ class SideBySide:
         self.calls = self.judge_calls = 0
         self._context, self._keys, self._holdout = context, keys, holdout
         self._max_calls, self._progress = max_calls, progress
-        self._paid = PaidCalls(context, lambda *_: None, in_metrics=False)
+        self._paid = PaidCalls(context, lambda *_: None, Spender.COMPARISON)
 
     @property
     def stopped(self) -> Reason | None:

@@ -8,7 +8,6 @@ from typing import TypeVar
 import structlog
 
 from driftwatch.app.daemon.sources import Loaded
-from driftwatch.monitors.blind.monitor import BLIND
 from driftwatch.notify.delivery import Deferred
 from driftwatch.records.clock import Clock
 from driftwatch.records.faults import StoreError, StoreLostError
@@ -92,7 +91,7 @@ class Outage:
 
 
 def _incident(since: datetime) -> IncidentRef:
-    return IncidentRef(f"store-{since:%Y%m%d-%H%M}", BLIND.name, since)
+    return IncidentRef(f"store-{since:%Y%m%d-%H%M}", "blind", since)
 
 
 def _pagers(loaded: Loaded, now: datetime) -> dict[str, str]:

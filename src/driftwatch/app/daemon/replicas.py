@@ -13,6 +13,7 @@ from driftwatch.app import adoption
 from driftwatch.engine.alerting.notices import send_notice, unannounced
 from driftwatch.engine.alerting.transaction import WatchTransaction
 from driftwatch.engine.config.watch import Watch
+from driftwatch.engine.observations import Notice
 from driftwatch.engine.profile import PROFILE, Profile
 from driftwatch.records.messages import Fact
 from driftwatch.records.text import moment
@@ -119,11 +120,11 @@ def _under(session: Session, watch: Watch, profile: Profile) -> Watch:
 
 def _tell_of_outdated_file(tx: WatchTransaction, own: Watch, profile: Profile) -> None:
     assert profile.approval
-    if unannounced(tx, "baseline_outdated", [own.baseline_digest or "none"]):
+    if unannounced(tx.view, "baseline_outdated", [own.baseline_digest or "none"]):
         approval = f"of {moment(profile.approval.recorded)}, by {profile.approval.approved_by}"
         facts = [
             Fact("In force", f"the approval {approval}"),
             Fact("To go back on purpose", "set `recorded` in the older file to the present time"),
         ]
         title = "a replica's baseline file is missing or older than the one in force"
-        send_notice(tx, "baseline_outdated", title, facts, command="baseline history")
+        send_notice(tx, Notice("baseline_outdated", title, facts, command="baseline history"))

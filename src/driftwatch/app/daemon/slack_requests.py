@@ -9,9 +9,10 @@ import structlog
 from driftwatch.app.commands import buttons
 from driftwatch.app.daemon.watches import LoadedWatches
 from driftwatch.app.reports.chat import watch_summary
-from driftwatch.app.reports.status import State, status_of
-from driftwatch.engine.alerting.notices import send_notice, unannounced
+from driftwatch.app.reports.status import worst_first
+from driftwatch.engine.alerting.notices import send_notice
 from driftwatch.engine.alerting.transaction import Messaging, WatchTransaction
+from driftwatch.engine.observations import Notice
 from driftwatch.records.buttons import Press
 from driftwatch.records.clock import Clock
 from driftwatch.records.faults import StoreError, UserError
@@ -72,9 +73,9 @@ class SlackRequests:
         """Say so where messages go, or the first to learn of it would be on-call, at a page."""
 
         def tell(tx: WatchTransaction) -> None:
-            if unannounced(tx, "slack_buttons", [reason]):
-                title = "the buttons on Slack pages and /driftwatch do not work"
-                send_notice(tx, "slack_buttons", title, [Fact("Problem", reason)])
+            title = "the buttons on Slack pages and /driftwatch do not work"
+            facts = [Fact("Problem", reason)]
+            send_notice(tx, Notice("slack_buttons", title, facts, subjects={reason: None}))
 
         with suppress(StoreError):
             await self._transact(next(iter(self._watches.watchers)), tell)
@@ -82,10 +83,8 @@ class SlackRequests:
 
     def _statuses(self, session: Session, names: list[str]) -> list[Summary]:
         """The worst first, since an answer has room for only so many."""
-        now, order = self._clock(), list(State)
-        statuses = [status_of(session, name, now) for name in names]
-        statuses.sort(key=lambda status: order.index(status.state))
-        return [watch_summary(session, status, now) for status in statuses]
+        now = self._clock()
+        return [watch_summary(session, each, now) for each in worst_first(session, names, now)]
 
     async def _transact(self, watch: str, work: Callable[[WatchTransaction], T]) -> T:
         """On any watch of the config: Slack picks the replica, whichever watches that one runs."""

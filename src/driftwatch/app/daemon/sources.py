@@ -11,6 +11,7 @@ from driftwatch.engine.config.watch import Watch, load_watches
 from driftwatch.notify.routing import Routing
 from driftwatch.records.faults import UserError
 from driftwatch.suites.discovery import find_case_files
+from driftwatch.suites.retired import retired_path
 
 Stamps = dict[Path, tuple[int, int, int] | None]
 
@@ -65,6 +66,7 @@ class Sources:
             return
         for name, watch in project.settings.watches.items():
             yield project.baseline_path(name)
+            yield retired_path(project.root, name)
             yield from watch.target.files(project.root)
             yield from batch_files(watch.holdout)
             if watch.embeddings:

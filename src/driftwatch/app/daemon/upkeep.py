@@ -8,7 +8,8 @@ import structlog
 
 from driftwatch.engine.alerting import incidents
 from driftwatch.engine.alerting.transaction import WatchTransaction
-from driftwatch.monitors.blind.monitor import STORE_FAILED
+from driftwatch.engine.measuring.runs import STORE_FAILED
+from driftwatch.records.incidents import Ending
 from driftwatch.records.runs import Purpose, Reason, Run, RunState
 from driftwatch.store.database import Store
 from driftwatch.store.session import Session
@@ -60,7 +61,7 @@ def wind_up(tx: WatchTransaction) -> None:
     for confirmation in session.confirmations.pending(tx.watch):
         session.confirmations.settle(confirmation, "watch_removed")
     for incident in session.incidents.open(tx.watch):
-        incidents.resolve(tx, incident, "the watch was removed from the config")
+        incidents.end(tx, incident, Ending.UNREPAIRED, "the watch was removed from the config")
     log.info("watch_removed", watch=tx.watch)
 
 

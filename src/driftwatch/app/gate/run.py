@@ -11,13 +11,14 @@ from driftwatch.engine.measuring.paid_calls import Progress
 from driftwatch.engine.measuring.runs import command_run, finished, why_no_verdict
 from driftwatch.engine.measuring.sampler import Sampler
 from driftwatch.engine.references import usable
-from driftwatch.grading.grader import AnswerKey
+from driftwatch.grading.answer_key import AnswerKey
 from driftwatch.monitors.judge import labelling, trust
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Counts, RunCounts, comparable, digests_of
 from driftwatch.records.faults import Place, UserError
 from driftwatch.records.runs import Purpose, Reason, Run
 from driftwatch.records.text import plural, some
+from driftwatch.stats.inquiry import Inquiry
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +58,7 @@ async def run_gate(
                 baseline if watch.baseline else None,
                 float(watch.settings.drift.tolerance),
                 distrust or why_no_verdict(found),
-                () if holdout else [watch.signals[name] for name in watch.settings.signals],
-                selection.repeats or watch.settings.repeats,
+                () if holdout else _asked_of_monitors(watch, found.counts, selection),
             )
         )
         reasons = [*result.reasons, *_remarks(watch, [i for i in keys if i not in baseline])]
@@ -70,6 +70,18 @@ async def run_gate(
         run = replace(run, verdict=result.verdict, reasons=tuple(reasons))
         await context.store.writing(lambda session: session.runs.finish(run, found.counts))
     return Gated(run, result, baseline)
+
+
+def _asked_of_monitors(
+    watch: Watch, counts: Counts, selection: Selection
+) -> list[Inquiry[list[Reason]]]:
+    if not watch.baseline and not watch.settings.signals:
+        return []  # the monitors load NumPy, which such a run does not need
+    from driftwatch.app.registry import MONITORS
+
+    return [
+        each.gate(watch, counts, selection.repeats or watch.settings.repeats) for each in MONITORS
+    ]
 
 
 def _comparable(watch: Watch, counts: Counts, sealed: bool) -> Counts:
@@ -88,6 +100,9 @@ def _remarks(watch: Watch, unbaselined: list[str]) -> list[Reason]:
     if watch.baseline and unbaselined:
         named = f"{plural(len(unbaselined), 'case')} not baselined: {some(unbaselined)}"
         remarks.append(Reason("not_baselined", named))
+    if gone := watch.missing:
+        named = f"{plural(len(gone), 'baselined case')} missing from the case files: {some(gone)}"
+        remarks.append(Reason("cases_missing", named))
     if watch.rubric_edited_in_place:
         remarks.append(Reason("rubric_edited", "the rubric was edited with no new `version`"))
     return remarks

@@ -1,13 +1,11 @@
 """The CI gate. Its policy is fixed before any result is seen."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from driftwatch.monitors.signals.gate import gate_signals
 from driftwatch.records.bars import Bars
 from driftwatch.records.counts import Counts, RunCounts
 from driftwatch.records.runs import Reason, Verdict
-from driftwatch.records.signals import SignalRule
 from driftwatch.records.text import some
 from driftwatch.stats.bars import MissedBar, missed_bars, unjudged_bars
 from driftwatch.stats.falls import Fall, fall_in_words
@@ -30,12 +28,11 @@ def gate(
     baseline: Counts | None,
     tolerance: float,
     no_verdict: Sequence[Reason] = (),
-    signals: Sequence[SignalRule] = (),
-    repeats: int = 1,
+    others: Iterable[Inquiry[list[Reason]]] = (),
 ) -> Inquiry[GateResult]:
     """`no_verdict` says why the planned attempts cannot be judged as a whole, if so.
 
-    `signals` are those that the watch names, and `repeats` the most fresh attempts a case for them.
+    `others` are what monitors check beside the bars and the pass rate.
     """
     doubts = [*no_verdict, *([] if no_verdict else _unjudged_critical(bars, run.cases))]
     missed = [bar for bar in missed_bars(bars, run.cases) if bar.certain or not doubts]
@@ -62,8 +59,8 @@ def gate(
             failures.append(Reason("drift", f"{fall_in_words(fall.scopes[0])}, confirmed"))
         elif fall:
             doubts.append(fall)
-    if signals and not no_verdict:
-        for each in (yield from gate_signals(signals, run.cases, baseline or {}, repeats)):
+    for other in () if no_verdict else others:
+        for each in (yield from other):
             (failures if each.fails else doubts if each.code == "errors" else remarks).append(each)
     if not doubts and (unjudged := unjudged_bars(bars, run.cases)):
         remarks.append(

@@ -27,7 +27,7 @@ def incident_json(incident: Incident[object]) -> dict[str, Any]:
         "acknowledged_by": incident.acknowledged_by,
         "silenced_until": to_json(incident.silenced_until),
         "run_id": finding.run_id,
-        "facts": to_json(finding.facts),
+        "facts": [{"label": fact.label, "text": fact.text} for fact in finding.facts],
         "cases": [
             {**to_json(case), "before": case.before and str(case.before), "now": str(case.now)}
             for case in finding.cases

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from driftwatch.engine.alerting import repairs
 from driftwatch.engine.config.watch_settings import parse_schedule
+from driftwatch.engine.model_changes import JUDGE, TARGET
 from driftwatch.engine.profile import PROFILE
-from driftwatch.monitors.replies.state import JUDGE, TARGET
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Confirmation, Incident
 from driftwatch.records.runs import Purpose, Run, RunState

@@ -1,19 +1,26 @@
 """The state of a watch, read from the store alone: for status, metrics, pages and the digest."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from driftwatch.app.reports.incident_json import incident_json
 from driftwatch.app.reports.incidents import Waiting, waiting_for
 from driftwatch.app.reports.json import run_json
-from driftwatch.app.reports.shortfalls import Shortfalls, shortfalls_of
+from driftwatch.app.reports.state import NotGreen, State, reasons
 from driftwatch.engine.alerting.incidents import SILENCE, SILENCED_BY
 from driftwatch.engine.config.watch_settings import parse_schedule
-from driftwatch.engine.profile import PROFILE, RELOAD_PROBLEM, Profile, TierProfile
-from driftwatch.monitors.drift.state import SENSITIVITY
+from driftwatch.engine.profile import (
+    ERRING_CASES,
+    FAILED_MONITORS,
+    PROFILE,
+    RELOAD_PROBLEM,
+    SENSITIVITY,
+    Profile,
+    TierProfile,
+)
 from driftwatch.monitors.gap.state import GAP, GapNow
 from driftwatch.monitors.judge import errors as judge_errors
 from driftwatch.monitors.judge.state import CALIBRATION, CalibrationState, calibration_json
@@ -24,49 +31,13 @@ from driftwatch.records.codec import to_json
 from driftwatch.records.counts import Tally
 from driftwatch.records.incidents import Incident
 from driftwatch.records.judge_errors import Corrected
-from driftwatch.records.runs import Purpose, Run, RunProgress, RunState
+from driftwatch.records.runs import Run, RunProgress, RunState
 from driftwatch.records.sensitivity import Sensitivity
-from driftwatch.records.text import percent
+from driftwatch.records.text import percent, plural
 from driftwatch.stats.errors import overdue_at
+from driftwatch.stats.falls import DismissalReason
 from driftwatch.store.outbox import Backlog
 from driftwatch.store.session import Session
-
-
-class State(StrEnum):
-    """The first of these that holds."""
-
-    INCIDENT = "incident"
-    ERRING = "erring"
-    NOT_RUN = "not_run"
-    OVERDUE = "overdue"
-    NO_VERDICT = "no_verdict"
-    CONFIRMING = "confirming"
-    SUSPECTED_FALL = "suspected_fall"
-    UNREPAIRED = "unrepaired"
-    NO_BASELINE = "no_baseline"
-    BAR_MISSED = "bar_missed"
-    PARTLY_BASELINED = "partly_baselined"
-    AT_BASELINE = "at_baseline"
-
-    @property
-    def words(self) -> str:
-        return _WORDS[self]
-
-
-_WORDS = {
-    State.INCIDENT: "an incident is open",
-    State.ERRING: "a run is under way, and is getting errors or no answers",
-    State.NOT_RUN: "the daemon has not run it yet",
-    State.OVERDUE: "a run is overdue; is the daemon up?",
-    State.NO_VERDICT: "the last run gave no verdict",
-    State.CONFIRMING: "checking a suspicious result",
-    State.SUSPECTED_FALL: "a fall is suspected, but not proven",
-    State.UNREPAIRED: "an incident was closed unrepaired",
-    State.BAR_MISSED: "the last run missed a bar",
-    State.NO_BASELINE: "no baseline, so no fall would page",
-    State.PARTLY_BASELINED: "at baseline, but some cases have none",
-    State.AT_BASELINE: "at baseline",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +52,8 @@ class TierStatus:
     recalibration_due: bool = False  # and a judge had a part in its rate
     sensitivity: Sensitivity | None = None
     corrected: Corrected | None = None  # the last rate, for the judge's measured errors
+    cut_off_problem: str | None = None  # of a run that was cut off since the last result
+    unproven_fall: Run | None = None  # a run whose fall came back, but too weakly to page
 
     @property
     def in_words(self) -> str:
@@ -89,12 +62,17 @@ class TierStatus:
         against = f"baseline {percent(self.baseline.rate)}" if self.baseline else "no baseline"
         doubt = "; recalibration due" if self.recalibration_due else ""
         corrected = f"; corrected for the judge {self.corrected}" if self.corrected else ""
-        return f"{percent(self.last.rate)} ({self.last.score.tally}), {against}{corrected}{doubt}"
+        score = self.last.score
+        counts = (
+            f"{score.tally}, and {plural(score.errors, 'error')}" if score.errors else score.tally
+        )
+        return f"{percent(self.last.rate)} ({counts}), {against}{corrected}{doubt}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class WatchStatus:
     name: str
+    at: datetime
     profile: Profile | None  # None until a daemon has loaded the watch
     tiers: tuple[TierStatus, ...]
     incidents: tuple[Incident[object], ...]  # the open ones
@@ -105,16 +83,23 @@ class WatchStatus:
     silenced_by: str | None
     reload_problem: str | None
     calibration: CalibrationState | None
-    shortfalls: Shortfalls
+    unrepaired: tuple[Incident[object], ...]  # closed so since the baseline was approved
+    erring_cases: tuple[str, ...]  # that gave only errors when they were last run
+    failed_monitors: tuple[str, ...]
     waiting: Mapping[int, Waiting]  # for each open incident, by its id
     replies: tuple[ReplyStatus, ...]
 
+    @cached_property
+    def reasons(self) -> list[NotGreen]:
+        return reasons(self)
+
+    @property
+    def state(self) -> State:
+        return self.reasons[0].state if self.reasons else State.AT_BASELINE
+
     @property
     def remarks(self) -> list[str]:
-        """What is short of the baseline or a bar and has not paged. An incident says more."""
-        short = self.shortfalls
-        bars = () if self.incidents else short.missed_bars
-        return [*short.suspected_falls, *short.unrepaired, *bars]
+        return [reason.detail for reason in self.reasons if reason.detail]
 
     @property
     def latest(self) -> Run | None:
@@ -128,59 +113,21 @@ class WatchStatus:
         runs = [each.last for each in self.tiers if each.last and each.last.judge]
         return max(runs, key=lambda run: run.started_at).judge if runs else None
 
-    @property
-    def state(self) -> State:
-        runs = [each.last for each in self.tiers if each.last]
-        unbaselined, cases = (
-            (self.profile.unbaselined, self.profile.cases) if self.profile else (0, 0)
-        )
-        holding = (
-            self.incidents,
-            any(each.running and each.running.problem for each in self.tiers),
-            not runs,
-            any(each.overdue for each in self.tiers),
-            not all(run.measured for run in runs),
-            self.confirming,
-            self.shortfalls.suspected_falls,
-            self.shortfalls.unrepaired,
-            unbaselined == cases,
-            self.shortfalls.missed_bars,
-            unbaselined,
-            True,
-        )
-        return next(state for state, holds in zip(State, holding, strict=True) if holds)
-
 
 def status_of(session: Session, watch: str, now: datetime) -> WatchStatus:
     memory = session.memory
     profile, gap = memory.get(watch, PROFILE), memory.get(watch, GAP)
     silenced_until = memory.get(watch, SILENCE)
     silenced = silenced_until and silenced_until > now
-    calibration = memory.get(watch, CALIBRATION)
-    tiers, active = [], session.runs.active(watch)
-    under_way = {
-        r.tier: r.id for r in active if (r.purpose, r.state) == (Purpose.WATCH, RunState.RUNNING)
-    }
-    for tier, own in profile.tiers.items() if profile else ():
-        assert profile
-        last, next_at, overdue = session.runs.latest(watch, tier), None, False
-        if own.schedule:
-            schedule = parse_schedule(own.schedule, profile.timezone)
-            next_at = max(schedule.next_after(last.started_at), own.since) if last else own.since
-            overdue = now > overdue_at(schedule, own.since, last)
-        baseline = gap.holdout_reference if gap and tier is Tier.HOLDOUT else own.baseline
-        running = session.runs.progress(under_way[tier]) if tier in under_way else None
-        doubted = bool(calibration and calibration.due and last and last.judge)
-        sees = memory.get(watch, SENSITIVITY.of(tier))
-        corrected = judge_errors.corrected(session, last) if last else None
-        tiers.append(
-            TierStatus(
-                tier, own, baseline, last, next_at, overdue, running, doubted, sees, corrected
-            )
-        )
-    incidents, last_runs = session.incidents.open(watch), [t.last for t in tiers if t.last]
+    calibration, incidents = memory.get(watch, CALIBRATION), session.incidents.open(watch)
+    tiers = [
+        _tier_status(session, watch, tier, profile, gap, bool(calibration and calibration.due), now)
+        for tier in (profile.tiers if profile else ())
+        if profile
+    ]
     return WatchStatus(
         watch,
+        now,
         profile,
         tuple(tiers),
         tuple(incidents),
@@ -191,9 +138,83 @@ def status_of(session: Session, watch: str, now: datetime) -> WatchStatus:
         memory.get(watch, SILENCED_BY) if silenced else None,
         memory.get(watch, RELOAD_PROBLEM),
         calibration,
-        shortfalls_of(session, watch, profile, last_runs, now) if profile else Shortfalls(),
+        _unrepaired(session, watch, profile),
+        tuple(sorted(memory.get(watch, ERRING_CASES) or ())),
+        tuple(memory.get(watch, FAILED_MONITORS) or ()),
         {each.id: step for each in incidents if (step := waiting_for(session, each, now))},
         statuses(session, watch),
+    )
+
+
+def worst_first(session: Session, watches: Iterable[str], now: datetime) -> list[WatchStatus]:
+    return sorted((status_of(session, name, now) for name in watches), key=lambda s: s.state.rank)
+
+
+def _tier_status(
+    session: Session,
+    watch: str,
+    tier: Tier,
+    profile: Profile,
+    gap: GapNow | None,
+    recalibration_due: bool,
+    now: datetime,
+) -> TierStatus:
+    own, last, next_at, overdue = profile.tiers[tier], session.runs.latest(watch, tier), None, False
+    if own.schedule:
+        schedule = parse_schedule(own.schedule, profile.timezone)
+        next_at = max(schedule.next_after(last.started_at), own.since) if last else own.since
+        overdue = now > overdue_at(schedule, own.since, last)
+    tries = session.runs.unfinished_since(watch, tier, last)
+    return TierStatus(
+        tier,
+        own,
+        gap.holdout_reference if gap and tier is Tier.HOLDOUT else own.baseline,
+        last,
+        next_at,
+        overdue,
+        next((progress for state, progress in tries if state is RunState.RUNNING), None),
+        recalibration_due and bool(last and last.judge),
+        session.memory.get(watch, SENSITIVITY.of(tier)),
+        judge_errors.corrected(session, last) if last else None,
+        next(
+            (p.problem for state, p in tries if state is RunState.INTERRUPTED and p.problem), None
+        ),
+        _unproven_fall(session, watch, tier, profile),
+    )
+
+
+def _unproven_fall(session: Session, watch: str, tier: Tier, profile: Profile) -> Run | None:
+    """It stands until a later confirmation decides, or a later run reaches the baseline."""
+    found, baseline = (
+        session.confirmations.last_settled(watch, tier, "drift"),
+        profile.tiers[tier].baseline,
+    )
+    if not (found and found.outcome == DismissalReason.INCONCLUSIVE and baseline):
+        return None
+    run = session.runs.get(found.run_id or "")
+    if not (run and profile.approval and run.baseline_digest == profile.approval.digest):
+        return None
+    later = (p for p in session.runs.points(watch, tier, run.started_at) if p.run_id != run.id)
+    is_back = any(
+        p.passed and p.passed / (p.passed + p.failed) >= (baseline.rate or 0) for p in later
+    )
+    return None if is_back else run
+
+
+def _unrepaired(
+    session: Session, watch: str, profile: Profile | None
+) -> tuple[Incident[object], ...]:
+    """An approval since then shows that a person has looked at how things stand.
+
+    A `blind` incident found no harm. Changed replies are kept for as long as they are compared.
+    """
+    if not (profile and profile.approval):
+        return ()
+    compared = {each.role for each in statuses(session, watch)}
+    return tuple(
+        each
+        for each in session.incidents.unrepaired(watch, profile.approval.recorded)
+        if each.kind != "blind" and not (each.kind == "replies" and each.subject in compared)
     )
 
 
@@ -203,6 +224,10 @@ def status_json(status: WatchStatus) -> dict[str, Any]:
     return {
         "watch": status.name,
         "state": status.state.value,
+        "reasons": [
+            {"state": each.state.value, "message": each.detail or each.state.words}
+            for each in status.reasons
+        ],
         "remarks": status.remarks,
         "tiers": {
             each.tier.value: {

@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from driftwatch.engine.alerting.due import CLEAN_RUNS_TO_RESOLVE
-from driftwatch.monitors.critical.statistics import CriticalPolicy
+from driftwatch.monitors.critical.statistics import CLEAN_RUNS_TO_RESOLVE, CriticalPolicy
 from driftwatch.records.counts import Tally
 from driftwatch.stats.history import HISTORY_RUNS
 from driftwatch.stats.reproduce import FIRST_ROUND, SECOND_ROUND

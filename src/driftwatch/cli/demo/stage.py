@@ -9,7 +9,7 @@ from typing import Protocol
 
 from driftwatch.cli.demo.shop import WATCH
 from driftwatch.cli.demo.stand_ins import StandIns
-from driftwatch.monitors.replies.state import changes
+from driftwatch.engine.model_changes import changed_replies
 from driftwatch.records.cases import Tier
 from driftwatch.records.messages import Message, MessageKind
 from driftwatch.records.runs import Purpose, Run, RunState
@@ -77,7 +77,7 @@ class Stage:
     async def _show_news(self) -> None:
         delivered = list(self._stand_ins.slack)
         runs, messages = await self._store.reading(_news)
-        self.replies_changed = bool(await self._store.reading(lambda s: changes(s, WATCH)))
+        self.replies_changed = bool(await self._store.reading(lambda s: changed_replies(s, WATCH)))
         shown = {run.id for run in self.runs}
         for run in reversed(runs):
             if run.state is RunState.FINISHED and run.id not in shown:

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import TypeVar
 
 import structlog
 
 from driftwatch.engine.alerting import repairs
-from driftwatch.engine.alerting.due import is_silenced, message_due
 from driftwatch.engine.alerting.notices import send_notice
 from driftwatch.engine.alerting.transaction import CASES_IN_A_MESSAGE, WatchTransaction
-from driftwatch.records.incidents import Ending, Finding, Incident, IncidentEvent, IncidentKind
+from driftwatch.engine.observations import Notice, Problem, Update
+from driftwatch.records.incidents import Ending, Incident, IncidentEvent
 from driftwatch.records.messages import Fact, IncidentRef, Message, MessageKind
 from driftwatch.records.text import moment, span
 from driftwatch.store.memory import Key
+from driftwatch.store.session import Session
 
 E = TypeVar("E")
 
@@ -23,69 +24,48 @@ log = structlog.get_logger()
 SILENCE: Key[datetime] = Key("silence", datetime)  # when a silence of the whole watch ends
 SILENCED_BY: Key[str] = Key("silenced_by", str)
 
-UNREPAIRED = "closed unrepaired"  # how a resolution starts where the problem may still be there
 
+def report(tx: WatchTransaction, problem: Problem) -> None:
+    """Open an incident, or add new harm to the open one.
 
-def find(tx: WatchTransaction, kind: IncidentKind[E], subject: str = "") -> Incident[E] | None:
-    """The open one."""
-    return tx.session.incidents.open_of_kind(tx.watch, kind, subject)
-
-
-def page(
-    tx: WatchTransaction,
-    kind: IncidentKind[E],
-    finding: Finding,
-    evidence: E,
-    new_harm: str | None = None,
-    subject: str = "",
-) -> Incident[E]:
-    """Page for harm that on-call has not been told of.
-
-    It opens an incident. If one is open, that one pages again with `new_harm` as the title, and
-    is no longer acknowledged or silenced: whoever did that had not seen this.
+    New harm pages again, and ends an acknowledgement or a silence: whoever made it had not seen
+    this harm.
     """
-    if incident := find(tx, kind, subject):
-        incident = replace(
-            incident,
-            finding=finding,
-            evidence=evidence,
-            new_harm=new_harm or finding.headline,
-            acknowledged_by=None,
-            silenced_until=None,
-        )
-        repairs.forget(tx, incident)
-        _record(tx, incident, "updated", new_harm or finding.headline)
-    else:
-        incident = Incident(0, tx.watch, kind.name, tx.now, finding, evidence, subject)
-        incident = tx.session.incidents.add(incident)
+    finding, news = problem.finding, problem.news
+    incident = tx.view.incident(problem.kind, problem.subject)
+    if incident is None:
+        kind, subject = problem.kind.name, problem.subject
+        new = Incident(0, tx.watch, kind, tx.now, finding, problem.evidence, subject)
+        incident = tx.session.incidents.add(new)
         _record(tx, incident, "opened", finding.headline)
-    return send_if_due(tx, incident)
-
-
-def update(
-    tx: WatchTransaction,
-    incident: Incident[object],
-    news: str | None = None,
-    *,
-    whole: bool = False,
-) -> None:
-    """Save a changed incident. With `news`, also say what changed, without paging."""
-    if news is None:
-        tx.session.incidents.save(incident)
+        send_if_due(tx, incident)
         return
+    incident = replace(
+        incident, finding=finding.added_to(incident.finding), evidence=problem.evidence
+    )
+    if not problem.pages:
+        _tell_of_change(tx, incident, news, whole=True)
+        return
+    news = news or finding.headline
+    incident = replace(incident, new_harm=news, acknowledged_by=None, silenced_until=None)
+    repairs.forget(tx, incident.id)
     _record(tx, incident, "updated", news)
-    if incident.told_at and not is_silenced(incident, tx.now, _watch_silence(tx)):
-        _send(tx, incident, MessageKind.UPDATE, news, whole=whole)
+    send_if_due(tx, incident)
 
 
-def resolve(tx: WatchTransaction, incident: Incident[object], resolution: str) -> None:
-    ending = Ending.REPAIRED
-    if resolution.startswith((UNREPAIRED, "the watch was removed")):
-        ending = Ending.UNREPAIRED
-    elif resolution.startswith("a new baseline") or "accepted by" in resolution:
-        ending = Ending.ACCEPTED
+def update(tx: WatchTransaction, change: Update) -> None:
+    if incident := tx.view.incident(change.kind, change.subject):
+        finding = replace(incident.finding, headline=change.headline or incident.finding.headline)
+        if change.cases_left is not None:
+            finding = finding.only(change.cases_left)
+        changed = replace(incident, finding=finding, evidence=change.evidence)
+        _tell_of_change(tx, changed, change.news)
+
+
+def end(tx: WatchTransaction, incident: Incident[object], ending: Ending, why: str) -> None:
+    resolution = f"{ending}: {why}" if ending is Ending.UNREPAIRED else why
     incident = replace(incident, resolved_at=tx.now, resolution=resolution, ending=ending)
-    repairs.forget(tx, incident)
+    repairs.forget(tx, incident.id)
     _record(tx, incident, "resolved", resolution)
     if incident.told_at:
         lasted = span(tx.now - incident.opened_at)
@@ -113,13 +93,17 @@ def silence_watch(tx: WatchTransaction, until: datetime, by: str) -> None:
     tx.session.incidents.log_for_watch(tx.watch, IncidentEvent(tx.now, event, how))
     for incident in tx.session.incidents.open(tx.watch):
         _record(tx, incident, event, f"{how}, for the whole watch")
-    send_notice(tx, "silence", f"{event} {how}, for the whole watch", command="status")
+    send_notice(tx, Notice("silence", f"{event} {how}, for the whole watch", command="status"))
+
+
+def is_silenced(session: Session, incident: Incident[object], now: datetime) -> bool:
+    ends = (incident.silenced_until, session.memory.get(incident.watch, SILENCE))
+    return any(until and now < until for until in ends)
 
 
 def send_if_due(tx: WatchTransaction, incident: Incident[E]) -> Incident[E]:
     """Send its page or its reminder, if one is due."""
-    every = timedelta(seconds=tx.settings.drift.remind_every)
-    if not (due := message_due(incident, tx.now, every, _watch_silence(tx))):
+    if not (due := _message_due(tx, incident)):
         return incident
     title = (incident.told_at and incident.new_harm) or incident.finding.headline
     pages = incident.pages + (due is MessageKind.PAGE)
@@ -132,8 +116,31 @@ def send_if_due(tx: WatchTransaction, incident: Incident[E]) -> Incident[E]:
     return incident
 
 
-def _watch_silence(tx: WatchTransaction) -> datetime | None:
-    return tx.session.memory.get(tx.watch, SILENCE)
+def _message_due(tx: WatchTransaction, incident: Incident[object]) -> MessageKind | None:
+    """A silence holds a page or a reminder back until it expires; it never drops one."""
+    if (
+        incident.resolved_at
+        or incident.acknowledged_by
+        or is_silenced(tx.session, incident, tx.now)
+    ):
+        return None
+    if incident.told_at is None or incident.new_harm:
+        return MessageKind.PAGE
+    # A clock that was set back must not put reminders off by as much.
+    waited = abs(tx.now - incident.told_at).total_seconds()
+    return MessageKind.REMINDER if waited >= tx.settings.drift.remind_every else None
+
+
+def _tell_of_change(
+    tx: WatchTransaction, incident: Incident[object], news: str | None, *, whole: bool = False
+) -> None:
+    """Save the incident. With `news`, also say what changed, without paging."""
+    if news is None:
+        tx.session.incidents.save(incident)
+        return
+    _record(tx, incident, "updated", news)
+    if incident.told_at and not is_silenced(tx.session, incident, tx.now):
+        _send(tx, incident, MessageKind.UPDATE, news, whole=whole)
 
 
 def _silence_event(tx: WatchTransaction, until: datetime, by: str) -> tuple[str, str]:

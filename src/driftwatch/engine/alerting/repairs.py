@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from driftwatch.engine.alerting.transaction import WatchTransaction
+from driftwatch.engine.observations import Recovery
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Incident
-from driftwatch.records.runs import Run
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
 
@@ -21,23 +21,18 @@ class Repair:
 _REPAIRS: Key[dict[Tier, Repair]] = Key("repairs", dict[Tier, Repair])
 
 
-def note(
-    tx: WatchTransaction,
-    incident: Incident[object],
-    run: Run,
-    looks_repaired: bool,
-    *,
-    needs_another_run: bool = False,
-) -> None:
+def note(tx: WatchTransaction, seen: Recovery) -> None:
     """Keep what this run suggests, in place of what its tier's run before it did."""
-    repairs = {tier: each for tier, each in of(tx.session, incident).items() if tier != run.tier}
-    if looks_repaired:
-        repairs[run.tier] = Repair(run.id, needs_another_run)
-    tx.session.memory.put(tx.watch, _REPAIRS.of(str(incident.id)), repairs or None)
+    key, run = _REPAIRS.of(str(seen.incident_id)), seen.run
+    earlier = {} if seen.needs_another_run else tx.view.get(key) or {}
+    repairs = {tier: each for tier, each in earlier.items() if tier != run.tier}
+    if seen.looks_repaired:
+        repairs[run.tier] = Repair(run.id, seen.needs_another_run)
+    tx.view.put(key, repairs or None)
 
 
-def forget(tx: WatchTransaction, incident: Incident[object]) -> None:
-    tx.session.memory.put(tx.watch, _REPAIRS.of(str(incident.id)), None)
+def forget(tx: WatchTransaction, incident_id: int) -> None:
+    tx.session.memory.put(tx.watch, _REPAIRS.of(str(incident_id)), None)
 
 
 def of(session: Session, incident: Incident[object]) -> dict[Tier, Repair]:

@@ -1,20 +1,16 @@
 """One transaction on one watch. A change and the messages about it commit together."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
-
-import structlog
+from datetime import datetime
 
 from driftwatch.engine.config.project import Project
 from driftwatch.engine.config.watch_settings import WatchSettings
+from driftwatch.engine.monitor import WatchView
 from driftwatch.notify.routing import Routing
 from driftwatch.records.cases import Tier
-from driftwatch.records.incidents import Confirmation
 from driftwatch.records.messages import Message
 from driftwatch.records.runs import Purpose, Run, RunState
 from driftwatch.store.session import Session
-
-log = structlog.get_logger()
 
 CASES_IN_A_MESSAGE = 5
 
@@ -45,28 +41,15 @@ class WatchTransaction:
     def settings(self) -> WatchSettings:
         return self.messaging.project.settings.watches[self.watch]
 
+    @property
+    def view(self) -> WatchView:
+        return WatchView(self.session, self.watch, self.settings, self.now, self.messaging.drill)
+
     def send(self, message: Message, incident_id: int | None = None) -> None:
         """Put a message in the outbox, once for each destination."""
         if message.incident or not self.messaging.drill:
             for destination in self.messaging.routing.destinations(message):
                 self.session.outbox.add(destination, message, incident_id)
-
-    def plan_confirmation(self, monitor: str, run: Run, *, suspicion: bool = True) -> None:
-        """Have the monitor's `confirm` called, once the watch's `confirm_after` has passed."""
-        due_at = self.now + timedelta(seconds=self.settings.drift.confirm_after)
-        log.info("confirmation_planned", watch=self.watch, tier=run.tier, kind=monitor, run=run.id)
-        self.session.confirmations.add(
-            Confirmation(0, self.watch, monitor, due_at, run.tier, run.id, suspicion)
-        )
-
-    def is_pending(self, monitor: str, tier: Tier | None = None) -> bool:
-        pending = self.session.confirmations.pending(self.watch)
-        return any((each.kind, each.tier) == (monitor, tier) for each in pending)
-
-    def is_in_doubt(self, tier: Tier) -> bool:
-        """Whether a suspicion that may page is being checked on the tier."""
-        pending = self.session.confirmations.pending(self.watch)
-        return any(each.tier is tier and each.suspicion for each in pending)
 
     def request_run(self, tier: Tier) -> Run:
         """Have the daemon run a tier now. If one is already queued, that one is used."""

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from driftwatch.documents.fields import read_secret
 from driftwatch.engine.config.watch_settings import HoldoutSettings
-from driftwatch.grading.grader import AnswerKey, Grader
+from driftwatch.grading.answer_key import AnswerKey
+from driftwatch.grading.grader import Grader
 from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import Place, UserError
 

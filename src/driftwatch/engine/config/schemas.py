@@ -3,8 +3,8 @@
 from typing import Any
 
 from driftwatch.engine.config.settings import Settings
-from driftwatch.grading.grader import check_schema
 from driftwatch.grading.rubric import Rubric
+from driftwatch.grading.rules import check_schema
 from driftwatch.suites.case_model import CaseModel
 
 _DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}

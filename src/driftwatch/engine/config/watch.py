@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,9 +12,10 @@ from driftwatch.engine.config.holdout import OpenHoldout, batch_files, open_hold
 from driftwatch.engine.config.project import Project
 from driftwatch.engine.config.signals import signal_rules
 from driftwatch.engine.config.watch_settings import WatchSettings
+from driftwatch.grading.answer_key import AnswerKey
 from driftwatch.grading.checks.base import Better
 from driftwatch.grading.embedder import Embedder
-from driftwatch.grading.grader import AnswerKey, Grader
+from driftwatch.grading.grader import Grader
 from driftwatch.grading.judge import Judge
 from driftwatch.grading.measures import merged
 from driftwatch.grading.rubric import Rubric, load_rubric
@@ -31,8 +32,9 @@ from driftwatch.suites.baseline_file import baseline_digest, read_baseline
 from driftwatch.suites.cases import read_cases
 from driftwatch.suites.discovery import find_case_files
 from driftwatch.suites.fixtures import FixtureFiles
+from driftwatch.suites.retired import retired_ids
 from driftwatch.targets.embeddings import build_embeddings
-from driftwatch.targets.kinds import build_target
+from driftwatch.targets.kinds import build_target, host_of
 from driftwatch.targets.pace import Pace
 
 
@@ -96,6 +98,11 @@ class Watch:
             return bool(batch_files(self.settings.holdout))
         return bool(self.keys_of(tier))
 
+    @property
+    def quickest_tier(self) -> Tier:
+        """The one that checks a deploy."""
+        return Tier.SMOKE if self.has_cases(Tier.SMOKE) else Tier.FULL
+
     def open_holdout(self) -> OpenHoldout:
         if not self.settings.holdout or not self.has_cases(Tier.HOLDOUT):
             raise UserError("this watch has no sealed cases; see `driftwatch holdout seal`")
@@ -128,6 +135,15 @@ class Watch:
     def unbaselined(self) -> list[str]:
         return [case_id for case_id in self.keys if case_id not in self.baselined]
 
+    @cached_property
+    def missing(self) -> list[str]:
+        """The baseline's cases that are gone from the case files without being retired."""
+        gone = [i for i in (self.baseline.cases if self.baseline else ()) if i not in self.keys]
+        with suppress(UserError):  # a record that cannot be read retires nothing
+            retired = retired_ids(self.project.root, self.suite_name) if gone else set()
+            return [case_id for case_id in gone if case_id not in retired]
+        return gone
+
     @property
     def rubric_edited_in_place(self) -> bool:
         """Whether the rubric differs from the baseline's under the same version."""
@@ -135,6 +151,28 @@ class Watch:
         if not (then and now and then.rubric_digest):
             return False
         return then.rubric_version == now.version and then.rubric_digest != now.digest
+
+    @cached_property
+    def judge_digest(self) -> str:
+        """Of all in the config that shapes a verdict. The watch must have a judge."""
+        assert self.judge
+        target, rubric = self.judge.target, self.rubric
+        return digest_of(
+            [target.requested, dict(target.setup), rubric and [rubric.version, rubric.digest]]
+        )
+
+    @cached_property
+    def hosts(self) -> dict[str, str]:
+        """By role, for a target or judge whose settings give an address."""
+        judge = self.settings.judge
+        roles = {"target": self.settings.target, "judge": judge and judge.target}
+        return {role: host for role, own in roles.items() if own and (host := host_of(own))}
+
+    @property
+    def setup(self) -> dict[str, str]:
+        """The target's, with its host."""
+        host = self.hosts.get("target")
+        return {**self.target.setup, **({"host": host} if host else {})}
 
     @cached_property
     def config_digest(self) -> str:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, replace
 
 from driftwatch.engine.config.holdout import OpenHoldout
-from driftwatch.grading.grader import AnswerKey
+from driftwatch.grading.answer_key import AnswerKey
 from driftwatch.records.attempts import Attempt, Grade, Outcome
 from driftwatch.records.calls import CallError, Identity, Reply, Target, Usage
 from driftwatch.records.clock import Clock

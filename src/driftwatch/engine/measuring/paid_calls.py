@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from driftwatch.engine.context import Context
 from driftwatch.engine.measuring import spending
+from driftwatch.engine.measuring.spending import Spender
 from driftwatch.records.attempts import Attempt, Outcome
 from driftwatch.records.calls import Usage
 from driftwatch.records.faults import StoreError
@@ -43,13 +44,14 @@ class Progress:
 
 
 class PaidCalls:
-    def __init__(self, context: Context, save: Save, *, in_metrics: bool) -> None:
+    def __init__(self, context: Context, save: Save, spender: Spender) -> None:
         self.stopped: Reason | None = None  # once set, no further call is made
         self._context, self._settings = context, context.watch.settings
-        self._save_with, self._in_metrics = save, in_metrics
+        self._save_with, self._spender = save, spender
         self._unsaved: list[Attempt] = []
         self._saving = asyncio.Lock()
         self._spent = Usage()  # today, by every process as last seen, and by this one since
+        self._set_aside = False  # whether some of that is only kept for the daemon
         self._jobs_in_flight = self._calls_in_flight = self._errors_in_a_row = 0
         self._planned = self._made = self._errors = 0
         self._answered_at, self._last_error = monotonic(), ""
@@ -115,7 +117,7 @@ class PaidCalls:
 
     def _over_budget(self) -> Reason | None:
         committed = Usage(self._spent.calls + self._calls_in_flight, cost_usd=self._spent.cost_usd)
-        if reached := spending.cap_reached(self._settings, committed):
+        if reached := spending.cap_reached(self._settings, committed, self._set_aside):
             self.stopped = Reason("budget", reached)
         return self.stopped
 
@@ -171,17 +173,18 @@ class PaidCalls:
                 saved_at = monotonic()
 
     def _store(self, session: Session, batch: list[Attempt], progress: RunProgress) -> Usage:
-        """Gives what the watch has spent today."""
+        """Gives how much of today's budget is gone."""
         watch, day = self._context.watch, spending.budget_day(self._settings, self._context.clock())
         self._save_with(session, batch, progress)
         if batch:
-            amounts = spending.day_amounts(day, map(_usage_of, batch))
-            if self._in_metrics:
+            amounts = spending.day_amounts(day, map(_usage_of, batch), self._spender)
+            if self._spender is Spender.DAEMON:
                 amounts |= spending.call_amounts("target", (a.usage for a in batch if _answered(a)))
                 judged = (a.grade.judge_usage for a in batch if a.grade.judge)
                 amounts |= spending.call_amounts("judge", judged)
             session.totals.add(watch.name, amounts)
-        return spending.spent_on(session, watch.name, day)
+        spent, self._set_aside = spending.charged(session, watch, day, self._spender)
+        return spent
 
 
 def first_reason(attempt: Attempt) -> str:

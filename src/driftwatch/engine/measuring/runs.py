@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.context import Context
 from driftwatch.engine.measuring.sampler import Measurement
-from driftwatch.grading.grader import AnswerKey
+from driftwatch.grading.answer_key import AnswerKey
 from driftwatch.records.calls import Identity
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import CaseCounts, Tally, by_category, total
@@ -21,7 +21,7 @@ from driftwatch.stats.errors import too_many_errors
 from driftwatch.stats.intervals import interval
 from driftwatch.store.session import Session
 
-HOLDOUT_CLOSED = "holdout_closed"  # the code of a run's reason
+HOLDOUT_CLOSED, STORE_FAILED = "holdout_closed", "store_failed"  # codes of a run's reasons
 MOST_INTERRUPTIONS = 3  # of one slot, so that a crash loop does not spend for ever
 
 _RESUMED_WITHIN = timedelta(hours=1)  # older attempts no longer speak for the present
@@ -59,7 +59,7 @@ def started(run: Run, watch: Watch, keys: Mapping[str, AnswerKey], now: datetime
         started_at=now,
         target=Identity(watch.target.requested),
         rubric_version=watch.rubric.version if watch.rubric else None,
-        setup=dict(watch.target.setup),
+        setup=watch.setup,
         versions=dict(watch.settings.versions),
         cases_digest=digest_of({case_id: key.digest for case_id, key in keys.items()}),
         config_digest=watch.config_digest,

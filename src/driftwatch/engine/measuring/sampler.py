@@ -13,7 +13,8 @@ from driftwatch.engine.context import Context
 from driftwatch.engine.measuring import spending
 from driftwatch.engine.measuring.attempter import Attempter
 from driftwatch.engine.measuring.paid_calls import PaidCalls, Progress, first_reason
-from driftwatch.grading.grader import AnswerKey
+from driftwatch.engine.measuring.spending import Spender
+from driftwatch.grading.answer_key import AnswerKey
 from driftwatch.records.attempts import Attempt, Grade, Outcome
 from driftwatch.records.calls import Identity, Usage
 from driftwatch.records.counts import CaseCounts, left_out, with_attempt
@@ -75,7 +76,8 @@ class Sampler:
         self._progress = progress or Progress()
         self._confirmation = confirmation
         self._confirmation_id = confirmation.id if confirmation else None
-        self._calls = PaidCalls(context, self._store, in_metrics=run.purpose is Purpose.WATCH)
+        spender = Spender.DAEMON if run.purpose is Purpose.WATCH else Spender.COMMAND
+        self._calls = PaidCalls(context, self._store, spender)
         self._numbers: dict[str, int] = {}
         self._has_seen_reply = False
         self._earlier: dict[str, list[Attempt]] | None = None  # stored before a restart

@@ -1,41 +1,42 @@
 """`blind` incidents: quality is not being measured. One incident holds every reason why."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
-from driftwatch.engine.alerting import incidents
 from driftwatch.engine.alerting.notices import RECORD
-from driftwatch.engine.alerting.transaction import WatchTransaction
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.measuring.runs import (
     HOLDOUT_CLOSED,
     MOST_INTERRUPTIONS,
+    STORE_FAILED,
     has_given_up,
     score_of,
 )
-from driftwatch.engine.profile import PROFILE
-from driftwatch.engine.references import known_references
-from driftwatch.monitors.base import (
+from driftwatch.engine.monitor import (
     NO_VERDICT,
     SUPERSEDED,
     Conclusion,
     Confirming,
     Monitor,
+    Observations,
     Reload,
     RunResult,
+    WatchView,
     outcome,
 )
+from driftwatch.engine.observations import Ended, FreshAttempts, Problem, RunNow, Settled
+from driftwatch.engine.profile import ERRING_CASES, PROFILE
+from driftwatch.engine.references import known_references
+from driftwatch.records.attempts import Outcome
 from driftwatch.records.cases import Tier
-from driftwatch.records.incidents import Confirmation, Finding, Incident, IncidentKind
+from driftwatch.records.incidents import Confirmation, Ending, Finding, Incident, IncidentKind
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Purpose, Reason, Run, Score
 from driftwatch.records.text import moment, percent, plural, some
 from driftwatch.stats import errors as blind
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
-
-STORE_FAILED = "store_failed"  # the code of an interrupted run's reason
 
 _ERROR_HISTORY = 25  # runs
 _FRESH_ATTEMPTS_IN_ALL = 60
@@ -58,6 +59,8 @@ class BlindReason:
 
 
 BLIND = IncidentKind("blind", dict[str, BlindReason])
+_SEEING_AGAIN = Ended(BLIND, Ending.REPAIRED, "verdicts have returned")
+_TIER_STOPPED = Ended(BLIND, Ending.UNREPAIRED, "the tier no longer runs")
 
 
 class BlindMonitor(Monitor):
@@ -65,28 +68,26 @@ class BlindMonitor(Monitor):
     incident_kind = BLIND
     latest_run_only = True
 
-    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
-        run, tier, before = result.run, result.run.tier, _reasons(tx.session, tx.watch)
-        over = [f"{tier}/overdue"]
-        if run.measured:
-            over.append(f"{tier}/verdict")
-            if not tx.is_in_doubt(tier):
-                over.append(f"{tier}/unconfirmed")
-        reasons = {name: each for name, each in before.items() if not name.startswith(tuple(over))}
+    def after_run(self, view: WatchView, result: RunResult) -> Observations:
+        run, tier, before = result.run, result.run.tier, _reasons(view.session, view.watch)
+        if tier is not Tier.HOLDOUT:
+            _note_erring_cases(view, result)
+        over = [f"{tier}/overdue", *([f"{tier}/verdict"] if run.measured else [])]
+        reasons = {name: each for name, each in before.items() if name not in over}
         if not run.measured:
-            reasons |= _without_verdict(tx, run, before.get(f"{tier}/verdict"))
+            reasons |= _without_verdict(view, run, before.get(f"{tier}/verdict"))
         elif run.score.errors or reasons:
-            self._follow_errors(tx, run, reasons)
-        _apply(tx, reasons, run.id)
+            yield from self._follow_errors(view, run, reasons)
+        yield from _differences(view, reasons, run.id)
         if run.measured and f"{tier}/verdict" in before:
             for other in {Tier.SMOKE, Tier.FULL} - {tier}:
                 if f"{other}/verdict" in reasons:
-                    tx.request_run(other)  # its next slot may be a day away
+                    yield RunNow(other)
 
     def _follow_errors(
-        self, tx: WatchTransaction, run: Run, reasons: dict[str, BlindReason]
-    ) -> None:
-        erring, scores, level = _errors(tx.session, run)
+        self, view: WatchView, run: Run, reasons: dict[str, BlindReason]
+    ) -> Observations:
+        erring, scores, level = _errors(view.session, run)
         reasons.pop(f"{run.tier}/cases", None)
         if erring:
             headline = f"{plural(len(erring), 'case')} gave only errors in three {run.tier} runs"
@@ -97,7 +98,7 @@ class BlindMonitor(Monitor):
         if known and blind.errors_fell(scores, known.usual_errors):
             del reasons[f"{run.tier}/errors"]
         elif blind.errors_rose(scores[-1], level):
-            tx.plan_confirmation(self.name, run)
+            yield FreshAttempts(self.name, run)
 
     async def confirm(self, confirming: Confirming) -> Conclusion | None:
         run, name = confirming.run, f"{confirming.run.tier}/errors"
@@ -113,8 +114,8 @@ class BlindMonitor(Monitor):
         if not (blind.errors_rose(fresh, level) and found.errors):
             return outcome("not_reproduced")
 
-        def conclude(tx: WatchTransaction) -> str:
-            reasons = _reasons(tx.session, tx.watch)
+        def conclude(view: WatchView) -> Observations:
+            reasons = _reasons(view.session, view.watch)
             usual = reasons[name].usual_errors if name in reasons else level
             reason = BlindReason(
                 f"errors rose {percent(usual)} → {percent(ratio)} on the {run.tier} tier",
@@ -124,44 +125,50 @@ class BlindMonitor(Monitor):
                 usual,
                 max(ratio, fresh.error_ratio or 0),
             )
-            _apply(tx, reasons | {name: reason}, run.id)
-            return "confirmed"
+            yield from _differences(view, reasons | {name: reason}, run.id)
+            yield Settled("confirmed")
 
         return conclude
 
     def after_confirmation(
-        self, tx: WatchTransaction, confirmation: Confirmation, stopped: Reason | None
-    ) -> None:
+        self, view: WatchView, confirmation: Confirmation, stopped: Reason | None
+    ) -> Observations:
         tier, run_id = confirmation.tier, confirmation.run_id
         if not (confirmation.suspicion and confirmation.outcome):
             return
-        name, reasons = f"{tier}/unconfirmed/{confirmation.kind}", _reasons(tx.session, tx.watch)
+        name, reasons = (
+            f"{tier}/unconfirmed/{confirmation.kind}",
+            _reasons(view.session, view.watch),
+        )
         if confirmation.outcome == NO_VERDICT:
             headline = f"a suspected fall on the {tier} tier could not be checked"
             why = stopped.message if stopped else "the fresh attempts gave no verdict"
-            _apply(tx, {name: BlindReason(headline, why, f"show {run_id}")} | reasons, run_id)
+            reason = BlindReason(headline, why, f"show {run_id}")
+            yield from _differences(view, {name: reason} | reasons, run_id)
         elif confirmation.outcome != SUPERSEDED:
-            _apply(tx, {other: each for other, each in reasons.items() if other != name})
+            yield from _differences(
+                view, {other: each for other, each in reasons.items() if other != name}
+            )
 
-    def on_tick(self, tx: WatchTransaction, watch: Watch, since: datetime) -> None:
+    def on_tick(self, view: WatchView, watch: Watch, since: datetime) -> Observations:
         reasons = {
             name: each
-            for name, each in _reasons(tx.session, tx.watch).items()
-            if name.split("/")[1] not in _FOUND_ON_EACH_TICK
+            for name, each in _reasons(view.session, view.watch).items()
+            if name.split("/")[1] not in _FOUND_ON_EACH_TICK and not _is_doubt_over(view, name)
         }
-        profile = tx.session.memory.get(watch.name, PROFILE)
+        profile = view.get(PROFILE)
         began = {tier: own.since for tier, own in profile.tiers.items()} if profile else {}
         for tier, schedule in watch.schedules.items():
-            last = tx.session.runs.latest(watch.name, tier)
-            if tx.now > blind.overdue_at(schedule, max(since, began.get(tier, since)), last):
+            last = view.session.runs.latest(watch.name, tier)
+            if view.now > blind.overdue_at(schedule, max(since, began.get(tier, since)), last):
                 seen = (
                     f"its last result is of {moment(last.started_at)}"
                     if last
                     else "it has no result"
                 )
                 reasons[f"{tier}/overdue"] = BlindReason(f"a {tier} run is overdue", seen, "runs")
-            lost_at = tx.session.memory.get(watch.name, _UNCOMPARABLE_SINCE.of(tier))
-            if lost_at and tx.now - lost_at >= blind.UNCOMPARABLE_FOR:
+            lost_at = view.get(_UNCOMPARABLE_SINCE.of(tier))
+            if lost_at and view.now - lost_at >= blind.UNCOMPARABLE_FOR:
                 reasons[f"{tier}/baseline"] = BlindReason(
                     f"most of the {tier} tier has no baseline",
                     f"its cases, checks, judge or baseline file changed on {moment(lost_at)}",
@@ -169,25 +176,28 @@ class BlindMonitor(Monitor):
                 )
         # Each restart moves the time at which a run is overdue, so a crash loop is a reason too.
         for tier in profile.tiers if profile else ():
-            if has_given_up(tx.session, watch, tier, tx.now):
+            if has_given_up(view.session, watch, tier, view.now):
                 reasons[f"{tier}/overdue"] = BlindReason(
-                    f"a {tier} run could not finish", _why_cut_off(tx, tier), "runs"
+                    f"a {tier} run could not finish", _why_cut_off(view, tier), "runs"
                 )
         wanted = watch.settings.holdout and watch.settings.schedule.holdout
-        if wanted and Tier.HOLDOUT not in watch.schedules and known_references(tx.session, watch):
+        if wanted and Tier.HOLDOUT not in watch.schedules and known_references(view.session, watch):
             detail = (
                 "its folder has no sealed file; restore it, or take `holdout` out of the config"
             )
             reasons["holdout/missing"] = BlindReason("the holdout is gone", detail, "validate")
-        _apply(tx, reasons)
+        yield from _differences(view, reasons)
 
-    def on_reload(self, tx: WatchTransaction, reload: Reload) -> None:
-        watch, memory = reload.watch, tx.session.memory
-        reasons = _reasons(tx.session, tx.watch).items()
+    def on_reload(self, view: WatchView, reload: Reload) -> Observations:
+        watch, memory = reload.watch, view.session.memory
+        reasons = _reasons(view.session, view.watch).items()
         kept = {
             name: each for name, each in reasons if name.split("/")[0] not in reload.stopped_tiers
         }
-        _apply(tx, kept, resolution=f"{incidents.UNREPAIRED}: the tier no longer runs")
+        yield from _differences(view, kept, ended=_TIER_STOPPED)
+        view.put(
+            ERRING_CASES, (view.get(ERRING_CASES) or frozenset()).intersection(watch.keys) or None
+        )
         # Start or stop counting the day that a tier may go without its baseline.
         if watch.baseline and watch.baseline.cases:
             memory.put(watch.name, _HAD_BASELINE, True)
@@ -195,10 +205,12 @@ class BlindMonitor(Monitor):
             cases, key = watch.keys_of(tier), _UNCOMPARABLE_SINCE.of(tier)
             mostly_new = 2 * len(cases.keys() & watch.baselined.keys()) < len(cases)
             lost = mostly_new and memory.get(watch.name, _HAD_BASELINE)
-            memory.put(watch.name, key, (memory.get(watch.name, key) or tx.now) if lost else None)
+            memory.put(watch.name, key, (memory.get(watch.name, key) or view.now) if lost else None)
 
-    def tiers_to_recheck(self, tx: WatchTransaction, incident: Incident[object]) -> Iterable[Tier]:
-        return dict.fromkeys(Tier(name.split("/")[0]) for name in _reasons(tx.session, tx.watch))
+    def tiers_to_recheck(self, view: WatchView, incident: Incident[object]) -> Iterable[Tier]:
+        return dict.fromkeys(
+            Tier(name.split("/")[0]) for name in _reasons(view.session, view.watch)
+        )
 
 
 def _reasons(session: Session, watch: str) -> dict[str, BlindReason]:
@@ -206,9 +218,31 @@ def _reasons(session: Session, watch: str) -> dict[str, BlindReason]:
     return incident.evidence if incident else {}
 
 
-def _why_cut_off(tx: WatchTransaction, tier: Tier) -> str:
-    tries = tx.session.runs.recent(
-        tx.watch, tier=tier, purpose=Purpose.WATCH, limit=MOST_INTERRUPTIONS
+def _note_erring_cases(view: WatchView, result: RunResult) -> None:
+    """A run with no verdict adds none, since that says more."""
+    silent = {case_id for case_id, case in result.counts.items() if not case.tally.total}
+    if silent:  # one error of the judge takes a whole case out of the counts
+        outcomes = view.session.attempts.outcomes(result.run.id)
+        silent = {i for i in silent if all(o is Outcome.ERROR for o, _ in outcomes.get(i, ()))}
+    before = view.get(ERRING_CASES) or frozenset()
+    after = (before - (result.counts.keys() - silent)) | (silent if result.run.measured else set())
+    if after != before:
+        view.put(ERRING_CASES, after or None)
+
+
+def _is_doubt_over(view: WatchView, name: str) -> bool:
+    """Whether a fall that could not be checked has been followed by a run that suggests none."""
+    tier, code, *monitor = name.split("/")
+    if code != "unconfirmed" or view.is_in_doubt(Tier(tier)):
+        return False
+    last = view.session.runs.latest(view.watch, Tier(tier))
+    unchecked = view.session.confirmations.last_settled(view.watch, Tier(tier), "".join(monitor))
+    return bool(last and last.measured and last.id != (unchecked and unchecked.run_id))
+
+
+def _why_cut_off(view: WatchView, tier: Tier) -> str:
+    tries = view.session.runs.recent(
+        view.watch, tier=tier, purpose=Purpose.WATCH, limit=MOST_INTERRUPTIONS
     )
     failures = [each.message for run in tries for each in run.reasons if each.code == STORE_FAILED]
     cause = f"because {failures[0]}" if failures else "as when the daemon keeps crashing"
@@ -216,9 +250,9 @@ def _why_cut_off(tx: WatchTransaction, tier: Tier) -> str:
 
 
 def _without_verdict(
-    tx: WatchTransaction, run: Run, known: BlindReason | None
+    view: WatchView, run: Run, known: BlindReason | None
 ) -> dict[str, BlindReason]:
-    latest = tx.session.runs.results(tx.watch, run.tier, blind.RUNS_WITHOUT_VERDICT)
+    latest = view.session.runs.results(view.watch, run.tier, blind.RUNS_WITHOUT_VERDICT)
     if not (blind.without_verdicts(latest) or run.reasons[0].code == HOLDOUT_CLOSED):
         return {}
     ratio = min(each.score.error_ratio or 0 for each in latest)
@@ -257,22 +291,19 @@ def _is_new_harm(name: str, reason: BlindReason, told: Mapping[str, BlindReason]
     )
 
 
-def _apply(
-    tx: WatchTransaction,
+def _differences(
+    view: WatchView,
     reasons: dict[str, BlindReason],
     run_id: str | None = None,
-    resolution: str = "verdicts have returned",
-) -> None:
-    """Make these the reasons, and tell on-call of the difference."""
-    incident = incidents.find(tx, BLIND)
-    before, earlier = (
-        (incident.evidence, incident.finding) if incident else ({}, Finding("", tx.now))
-    )
+    ended: Ended = _SEEING_AGAIN,
+) -> Observations:
+    """How these reasons differ from those of the open incident."""
+    incident = view.incident(BLIND)
+    before = incident.evidence if incident else {}
     if reasons == before:
-        return
-    if incident and not reasons:
-        incidents.resolve(tx, incident, resolution)
-        return
+        return []
+    if not reasons:
+        return [ended]
     new = [each for name, each in reasons.items() if _is_new_harm(name, each, before)]
     first = next(iter(new or reasons.values()))
     facts = [
@@ -280,16 +311,11 @@ def _apply(
         for name, each in reasons.items()
     ]
     facts.append(Fact("So", "quality is not being measured, and a fall would go unseen"))
-    finding = Finding(
-        first.headline,
-        earlier.onset_at,
-        tuple(facts),
-        run_id=run_id or earlier.run_id,
-        command=first.command,
-    )
-    if new or not incident:
-        incidents.page(tx, BLIND, finding, reasons)
-        return
+    run_id = run_id or (incident.finding.run_id if incident else None)
+    finding = Finding(first.headline, view.now, tuple(facts), run_id=run_id, command=first.command)
     also = [each.headline for name, each in reasons.items() if name not in before]
-    news = f"also, {some(also)}" if also else None
-    incidents.update(tx, replace(incident, finding=finding, evidence=reasons), news, whole=True)
+    news = f"also, {some(also)}" if also and not new else None
+    return [Problem(BLIND, finding, reasons, news, pages=bool(new))]
+
+
+MONITORS = [BlindMonitor()]

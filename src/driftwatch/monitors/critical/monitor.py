@@ -1,22 +1,40 @@
 """`critical` incidents: a failure in a critical category that comes back when tried again."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import reduce
 
-from driftwatch.engine.alerting import incidents, repairs
-from driftwatch.engine.alerting.due import CLEAN_RUNS_TO_RESOLVE
-from driftwatch.engine.alerting.notices import send_notice, unannounced
-from driftwatch.engine.alerting.transaction import WatchTransaction
+from driftwatch.engine.causes import explain
 from driftwatch.engine.config.watch import Watch
-from driftwatch.engine.history import exclude, exclusions, runs_until
-from driftwatch.monitors.base import Conclusion, Confirming, Monitor, Reload, RunResult
-from driftwatch.monitors.causes import MOST_SAMPLES, Explanation, explain
-from driftwatch.monitors.critical.statistics import EVERY_ATTEMPT, CriticalPolicy
+from driftwatch.engine.history import exclusions, runs_until
+from driftwatch.engine.monitor import (
+    Conclusion,
+    Confirming,
+    Monitor,
+    Observations,
+    Reload,
+    RunResult,
+    WatchView,
+)
+from driftwatch.engine.observations import (
+    Ended,
+    FreshAttempts,
+    Notice,
+    Problem,
+    Recovery,
+    RunNow,
+    Settled,
+    Update,
+)
+from driftwatch.monitors.critical.statistics import (
+    CLEAN_RUNS_TO_RESOLVE,
+    EVERY_ATTEMPT,
+    CriticalPolicy,
+)
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import CaseCounts, Counts, Tally
-from driftwatch.records.incidents import FallenCase, Finding, Incident, IncidentKind
+from driftwatch.records.incidents import Ending, FallenCase, Finding, Incident, IncidentKind
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Run
 from driftwatch.records.text import moment, plural, some
@@ -44,27 +62,30 @@ class CriticalMonitor(Monitor):
     name = "critical"
     incident_kind = CRITICAL
 
-    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
+    def after_run(self, view: WatchView, result: RunResult) -> Observations:
         run, counts = result.run, result.counts
         if run.tier is Tier.HOLDOUT:
             return
-        if incident := incidents.find(tx, CRITICAL):
+        if incident := view.incident(CRITICAL):
             cases = dict(incident.evidence)
             for case_id in cases.keys() & counts.keys():
                 if counts[case_id].failed or not counts[case_id].errors:
                     clean = 0 if counts[case_id].failed else cases[case_id].clean_runs + 1
                     cases[case_id] = replace(cases[case_id], clean_runs=clean)
             left = {i: each for i, each in cases.items() if each.clean_runs < CLEAN_RUNS_TO_RESOLVE}
-            _keep_only(tx, incident, left, run.started_at, "critical cases are clean for two runs")
-            clean_now = [i for i in left if i in counts and counts[i].passed and left[i].clean_runs]
+            repaired = Ended(CRITICAL, Ending.REPAIRED, "critical cases are clean for two runs")
+            yield from _keep_only(incident, left, run.started_at, repaired)
             if left:
                 clean = all(each.clean_runs for each in left.values())
-                repairs.forget(tx, incident)  # a clean run counts whatever its tier
-                repairs.note(tx, incident, run, clean, needs_another_run=True)
-            if run.slot is None and left and len(clean_now) == len(left):
-                tx.request_run(run.tier)  # so that one recheck after a repair is enough
-        if _failures_needed(tx.session, result.watch, run, counts):
-            tx.plan_confirmation(self.name, run)
+                yield Recovery(incident.id, run, clean, needs_another_run=True)
+                if (
+                    clean
+                    and run.slot is None
+                    and all(i in counts and counts[i].passed for i in left)
+                ):
+                    yield RunNow(run.tier)  # so that one recheck after a repair is enough
+        if _failures_needed(view.session, result.watch, run, counts):
+            yield FreshAttempts(self.name, run)
 
     async def confirm(self, confirming: Confirming) -> Conclusion | None:
         watch, run = confirming.context.watch, confirming.run
@@ -84,28 +105,50 @@ class CriticalMonitor(Monitor):
         tried = sum(extra.tally.total for each in failing.values() for extra in each.rounds)
         proof = f"{again} of {plural(tried, 'extra attempt')} failed too"
 
-        def conclude(tx: WatchTransaction) -> str:
+        def conclude(view: WatchView) -> Observations:
             # Another tier may have reported some of them while these attempts were made.
-            unreported = _failures_needed(tx.session, watch, run, counts)
+            unreported = _failures_needed(view.session, watch, run, counts)
             new = [case for case in cases if unreported.get(case.case_id) == needed[case.case_id]]
             if why and new:
                 words = proof if reproduced else "errors hid the retries, so the failure stands"
-                report(tx, run, new, run.started_at, Fact("Confirmed", words), why)
-            known = failing_cases(tx.session, watch.name)
-            rare = {i: each for i, each in flaky.items() if i not in known}
-            if names := unannounced(tx, "critical_flaky", rare):
-                lines = map(str, _fallen_cases(watch, counts, {i: rare[i] for i in names}))
-                title = "a critical case failed, but too rarely to page"
-                send_notice(tx, "critical_flaky", title, cases=list(lines), command="runs")
-            return "confirmed" if new else "not_reproduced"
+                since = Fact("Since", f"{moment(run.started_at)}, seen by the {run.tier} tier")
+                facts = (since, *why.facts, Fact("Confirmed", words))
+                found = Finding(
+                    "", run.started_at, facts, tuple(new), why.samples, why.cause, run.id
+                )
+                yield from self.take_over(view, found)
+            known = _failing(view.session, watch.name)
+            rare = _fallen_cases(watch, counts, {i: e for i, e in flaky.items() if i not in known})
+            title = "a critical case failed, but too rarely to page"
+            lines = {case.case_id: str(case) for case in rare}
+            yield Notice("critical_flaky", title, command="runs", subjects=lines)
+            yield Settled("confirmed" if new else "not_reproduced")
 
         return conclude
 
-    def on_reload(self, tx: WatchTransaction, reload: Reload) -> None:
+    def take_over(self, view: WatchView, finding: Finding) -> Observations:
+        """Report critical cases that are confirmed to fail."""
+        known = _failing(view.session, view.watch)
+        new = {
+            case.case_id: Failing(
+                known[case.case_id].since if case.case_id in known else finding.onset_at, case.now
+            )
+            for case in finding.cases
+        }
+        view.put(_PAGED, (view.get(_PAGED) or frozenset()).union(new))
+        news = (
+            "another critical case is failing"
+            if new.keys() - known
+            else "a critical case got worse"
+        )
+        finding = replace(finding, headline=_headline({**known, **new}))
+        yield Problem(CRITICAL, finding, {**known, **new}, f"{news}: {some(new, 2)}")
+
+    def on_reload(self, view: WatchView, reload: Reload) -> Observations:
         watch = reload.watch
         if reload.new_baseline:
-            tx.session.memory.put(watch.name, _PAGED, None)
-        if incident := incidents.find(tx, CRITICAL):
+            view.put(_PAGED, None)
+        if incident := view.incident(CRITICAL):
             watched = {
                 case_id: each
                 for case_id, each in incident.evidence.items()
@@ -113,7 +156,9 @@ class CriticalMonitor(Monitor):
                 and watch.keys[case_id].case.category in watch.bars.critical
             }
             why = "the failing cases were removed, or are no longer critical"
-            _keep_only(tx, incident, watched, tx.now, f"{incidents.UNREPAIRED}: {why}")
+            yield from _keep_only(
+                incident, watched, view.now, Ended(CRITICAL, Ending.UNREPAIRED, why)
+            )
 
 
 def critical_runs_per_year(watch: Watch) -> dict[str, float]:
@@ -132,46 +177,10 @@ def critical_policy(watch: Watch) -> CriticalPolicy:
     return CriticalPolicy(budget, max(len(runs), 1), sum(runs.values()), settings.repeats)
 
 
-def failing_cases(session: Session, watch: str) -> Mapping[str, Failing]:
+def _failing(session: Session, watch: str) -> Mapping[str, Failing]:
     """Those of the open incident."""
     incident = session.incidents.open_of_kind(watch, CRITICAL)
     return incident.evidence if incident else {}
-
-
-def report(
-    tx: WatchTransaction,
-    run: Run,
-    cases: Sequence[FallenCase],
-    since: datetime,
-    proof: Fact,
-    why: Explanation,
-) -> None:
-    """Page for critical cases that are confirmed to fail."""
-    incident = incidents.find(tx, CRITICAL)
-    known, earlier = (incident.evidence, incident.finding) if incident else ({}, Finding("", since))
-    new = {
-        case.case_id: Failing(
-            known[case.case_id].since if case.case_id in known else since, case.now
-        )
-        for case in cases
-    }
-    paged = tx.session.memory.get(tx.watch, _PAGED) or frozenset()
-    tx.session.memory.put(tx.watch, _PAGED, paged.union(new))
-    finding = Finding(
-        _headline(known | new),
-        earlier.onset_at,
-        (
-            Fact("Since", f"{moment(earlier.onset_at)}, seen by the {run.tier} tier"),
-            why.fact,
-            proof,
-        ),
-        (*cases, *(case for case in earlier.cases if case.case_id not in new)),
-        (*why.samples, *earlier.samples)[:MOST_SAMPLES],
-        why.cause,
-        run.id,
-    )
-    news = "another critical case is failing" if new.keys() - known else "a critical case got worse"
-    incidents.page(tx, CRITICAL, finding, known | new, f"{news}: {some(new, 2)}")
 
 
 def _failures_needed(session: Session, watch: Watch, run: Run, counts: Counts) -> dict[str, int]:
@@ -179,7 +188,7 @@ def _failures_needed(session: Session, watch: Watch, run: Run, counts: Counts) -
     failed = [i for i, c in counts.items() if c.failed and c.category in watch.bars.critical]
     if not failed:
         return {}
-    known = failing_cases(session, watch.name)
+    known = _failing(session, watch.name)
     paged = session.memory.get(watch.name, _PAGED) or frozenset()
     listed = _listed_as_failing(session, run)
     policy, earlier = critical_policy(watch), runs_until(session, run)[:-1]
@@ -241,19 +250,17 @@ def _headline(failing: Collection[str]) -> str:
 
 
 def _keep_only(
-    tx: WatchTransaction,
-    incident: Incident[dict[str, Failing]],
-    failing: dict[str, Failing],
-    ended_at: datetime,
-    resolution: str,
-) -> None:
+    incident: Incident[dict[str, Failing]], failing: dict[str, Failing], at: datetime, ended: Ended
+) -> Observations:
+    """`ended` is how the incident ends if no case is left."""
     gone = {i: each for i, each in incident.evidence.items() if i not in failing}
     if gone:
-        since = min(each.since for each in gone.values())
-        exclude(tx.session, tx.watch, Exclusion(frozenset(gone), since, ended_at))
-    if not failing:
-        incidents.resolve(tx, incident, resolution)
-        return
-    finding = replace(incident.finding.only(failing), headline=_headline(failing))
-    news = f"no longer {some(gone, 2)}; {finding.headline}" if gone else None
-    incidents.update(tx, replace(incident, finding=finding, evidence=failing), news)
+        yield Exclusion(frozenset(gone), min(each.since for each in gone.values()), at)
+    headline = _headline(failing)
+    news = f"no longer {some(gone, 2)}; {headline}" if gone else None
+    yield (
+        Update(CRITICAL, failing, news, cases_left=failing, headline=headline) if failing else ended
+    )
+
+
+MONITORS = [CriticalMonitor()]

@@ -12,6 +12,7 @@ from functools import lru_cache
 from driftwatch.records.counts import Tally
 from driftwatch.stats.reproduce import CRITICAL_AGAIN, FIRST_ROUND, SECOND_ROUND
 
+CLEAN_RUNS_TO_RESOLVE = 2
 EVERY_ATTEMPT = FIRST_ROUND + SECOND_ROUND
 
 _YOUNG_RUNS = 100

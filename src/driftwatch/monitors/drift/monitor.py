@@ -1,27 +1,51 @@
 """`drift` incidents: a confirmed fall below baseline. One incident holds each tier's fall."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Generator, Iterable, Mapping
+from dataclasses import replace
 
-from driftwatch.engine.alerting import incidents, repairs
-from driftwatch.engine.alerting.notices import send_notice, unannounced
-from driftwatch.engine.alerting.transaction import WatchTransaction
 from driftwatch.engine.baselines import pin_first_replies
+from driftwatch.engine.causes import Explanation, critical_first, explain
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.context import daemon_policy
-from driftwatch.engine.history import exclude, exclusions, runs_until, with_reference_runs
-from driftwatch.monitors.base import Conclusion, Confirming, Monitor, Reload, RunResult, outcome
-from driftwatch.monitors.causes import Explanation, critical_first, explain
-from driftwatch.monitors.critical import monitor as critical
+from driftwatch.engine.history import (
+    DRIFT,
+    Falls,
+    exclusions,
+    failing_critical_cases,
+    open_falls,
+    runs_until,
+    with_reference_runs,
+)
+from driftwatch.engine.monitor import (
+    Conclusion,
+    Confirming,
+    Monitor,
+    Observations,
+    Reload,
+    RunResult,
+    WatchView,
+    outcome,
+)
+from driftwatch.engine.observations import (
+    Ended,
+    FreshAttempts,
+    Notice,
+    Observation,
+    Problem,
+    Recovery,
+    RunNow,
+    Settled,
+    Update,
+)
+from driftwatch.engine.profile import SENSITIVITY
 from driftwatch.monitors.drift.comparison import Comparison
 from driftwatch.monitors.drift.evidence import is_reported
 from driftwatch.monitors.drift.recovery import comparable, recovery
 from driftwatch.monitors.drift.sensitivity import sensitivity
-from driftwatch.monitors.drift.state import SENSITIVITY
 from driftwatch.monitors.drift.tier import Decision, TierState, decide
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Counts, RunCounts, Tally, rate_change
-from driftwatch.records.incidents import FallenCase, Finding, Incident, IncidentKind
+from driftwatch.records.incidents import Ending, FallenCase, Finding, Incident
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Purpose, Reason, Run, RunState, Verdict
 from driftwatch.records.text import moment, percent, plural, some
@@ -32,15 +56,6 @@ from driftwatch.stats.policy import Policy
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
 
-
-@dataclass(frozen=True, slots=True)
-class Falls:
-    falls: Mapping[Tier, Fall] = field(default_factory=dict)
-    follow_up_run: str | None = None  # the full run that measures how far a smoke fall reaches
-
-
-DRIFT = IncidentKind("drift", Falls)
-
 _BACKOFF: Key[Backoff] = Key("backoff", Backoff)
 _NOT_RECOVERED = "the fall has not been seen to recover"
 
@@ -50,22 +65,22 @@ class DriftMonitor(Monitor):
     incident_kind = DRIFT
     latest_run_only = True
 
-    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
+    def after_run(self, view: WatchView, result: RunResult) -> Observations:
         watch, run = result.watch, result.run
         if run.tier is Tier.HOLDOUT or not run.score.tally.total:
             return
-        pin_first_replies(tx.session, run, run.baseline_digest or "", result.counts)
-        state, history = state_and_history(tx.session, watch, run, result.history)
+        pin_first_replies(view.session, run, run.baseline_digest or "", result.counts)
+        state, history = state_and_history(view.session, watch, run, result.history)
         policy = daemon_policy(watch, run.tier)
         measured = history.without(state.exclusions)
-        _follow_open_fall(tx, run, measured, policy)
+        yield from _follow_open_fall(view, run, measured, policy)
         comparison = Comparison(measured, policy, state.fall)
         estimate = sensitivity(comparison, watch.settings.repeats)
-        tx.session.memory.put(watch.name, SENSITIVITY.of(run.tier), estimate)
+        view.put(SENSITIVITY.of(run.tier), estimate)
         if decision := result_without_attempts(decide(state, history, policy)):
-            tx.session.memory.put(watch.name, _BACKOFF.of(run.tier), decision.backoff)
+            view.put(_BACKOFF.of(run.tier), decision.backoff)
         else:
-            tx.plan_confirmation(self.name, run)
+            yield FreshAttempts(self.name, run)
 
     async def confirm(self, confirming: Confirming) -> Conclusion | None:
         watch, run, store = confirming.context.watch, confirming.run, confirming.context.store
@@ -78,39 +93,40 @@ class DriftMonitor(Monitor):
         fall = decision.found if isinstance(decision.found, Fall) else None
         why = fall and await explain(confirming, _fallen_cases(watch, fall), fall.onset_at)
 
-        def conclude(tx: WatchTransaction) -> str:
-            tx.session.memory.put(watch.name, _BACKOFF.of(run.tier), decision.backoff)
-            if run.tier in open_falls(tx.session, watch.name):
-                _mark(tx, run, _NOT_RECOVERED)
-            _apply_improvement(tx, run, decision)
+        def conclude(view: WatchView) -> Observations:
+            view.put(_BACKOFF.of(run.tier), decision.backoff)
+            incident = view.incident(DRIFT)
+            if incident and run.tier in incident.evidence.falls:
+                _mark(view, run, None if decision.recovered else _NOT_RECOVERED)
+            if incident and decision.improved:
+                incident = yield from _improvement(view, run, decision, incident)
             if fall and why:
-                _report(tx, watch, run, fall, why)
-                return "confirmed"
-            if isinstance(decision.found, Dismissal):
-                _note_broken_cases(tx, watch, run, decision.found)
-                return decision.found.reason
-            return "recovered" if decision.recovered else "not_recovered"
+                yield from _report(view, watch, run, fall, why, incident)
+                yield Settled("confirmed")
+            elif isinstance(decision.found, Dismissal):
+                yield _broken_cases(watch, run, decision.found)
+                yield Settled(decision.found.reason)
+            else:
+                yield Settled("recovered" if decision.recovered else "not_recovered")
 
         return conclude
 
-    def on_reload(self, tx: WatchTransaction, reload: Reload) -> None:
+    def on_reload(self, view: WatchView, reload: Reload) -> Observations:
         watch = reload.watch
         if reload.new_baseline:
-            tx.session.memory.forget_all(watch.name, _BACKOFF.name)
-            tx.session.memory.forget_all(watch.name, SENSITIVITY.name)
-        if not (incident := incidents.find(tx, DRIFT)):
+            view.session.memory.forget_all(watch.name, _BACKOFF.name)
+            view.session.memory.forget_all(watch.name, SENSITIVITY.name)
+        if not (incident := view.incident(DRIFT)):
             return
         falls = incident.evidence.falls
         if reload.new_baseline and watch.baseline:
             # A baseline accepts a fall only where it gives the fallen cases new figures.
             if not any(_is_against(fall, watch.baselined) for fall in falls.values()):
                 rate, by = percent(watch.baseline.overall.rate), watch.baseline.approved_by
-                incidents.resolve(
-                    tx, incident, f"a new baseline stands at {rate}, approved by {by}"
-                )
+                why = f"a new baseline stands at {rate}, approved by {by}"
+                yield Ended(DRIFT, Ending.ACCEPTED, why)
                 return
-            for tier in falls:
-                tx.request_run(tier)  # the figures are also the same after a repair
+            yield from map(RunNow, falls)  # the figures are also the same after a repair
         # A fall whose recovery could never be seen is closed.
         kept = {
             tier: fall
@@ -119,20 +135,12 @@ class DriftMonitor(Monitor):
             and comparable(fall, {i: key.digest for i, key in watch.keys_of(tier).items()})
         }
         for fall in (falls[tier] for tier in falls.keys() - kept.keys()):
-            exclude(tx.session, watch.name, Exclusion(fall.reported_ids, fall.onset_at, tx.now))
-        if kept:
-            incidents.update(tx, _with_falls(incident, kept))
-        else:
-            why = "the cases that fell were edited, or are no longer run"
-            incidents.resolve(tx, incident, f"{incidents.UNREPAIRED}: {why}")
+            yield Exclusion(fall.reported_ids, fall.onset_at, view.now)
+        why = "the cases that fell were edited, or are no longer run"
+        yield _keeping(incident, kept) if kept else Ended(DRIFT, Ending.UNREPAIRED, why)
 
-    def tiers_to_recheck(self, tx: WatchTransaction, incident: Incident[object]) -> Iterable[Tier]:
-        return open_falls(tx.session, tx.watch)
-
-
-def open_falls(session: Session, watch: str) -> Mapping[Tier, Fall]:
-    incident = session.incidents.open_of_kind(watch, DRIFT)
-    return incident.evidence.falls if incident else {}
+    def tiers_to_recheck(self, view: WatchView, incident: Incident[object]) -> Iterable[Tier]:
+        return open_falls(view.session, view.watch)
 
 
 def state_and_history(
@@ -144,85 +152,87 @@ def state_and_history(
         session.memory.get(watch.name, _BACKOFF.of(run.tier)) or Backoff(),
         exclusions(session, watch.name),
     )
-    theirs = critical.failing_cases(session, watch.name)
+    theirs = failing_critical_cases(session, watch.name)
     baseline = {i: case for i, case in watch.baselined.items() if i not in theirs}
     return state, History.of(baseline, with_reference_runs(session, run, latest, state.fall))
 
 
-def _follow_open_fall(tx: WatchTransaction, run: Run, history: History, policy: Policy) -> None:
+def _follow_open_fall(view: WatchView, run: Run, history: History, policy: Policy) -> Observations:
     """A run fails while its tier's fall is open, unless it looks repaired and awaits the proof."""
-    incident = incidents.find(tx, DRIFT)
+    incident = view.incident(DRIFT)
     if not (incident and (fall := incident.evidence.falls.get(run.tier))):
         return
     looks_repaired = result_without_attempts(recovery(fall, history, policy)) is None
-    repairs.note(tx, incident, run, looks_repaired)
-    _mark(tx, run, None if looks_repaired else _NOT_RECOVERED)
+    yield Recovery(incident.id, run, looks_repaired)
+    _mark(view, run, None if looks_repaired else _NOT_RECOVERED)
 
 
-def _apply_improvement(tx: WatchTransaction, run: Run, decision: Decision) -> None:
-    """Cases that one tier sees repaired count as repaired in every tier, and can page again."""
-    incident = incidents.find(tx, DRIFT)
-    if not (incident and decision.improved):
-        return
+def _improvement(
+    view: WatchView, run: Run, decision: Decision, incident: Incident[Falls]
+) -> Generator[Observation, None, Incident[Falls] | None]:
+    """Cases that one tier sees repaired count as repaired in every tier, and can page again.
+
+    Gives the incident as this leaves it.
+    """
     falls = {t: fall.improved_to(decision.improved) for t, fall in incident.evidence.falls.items()}
-    if not decision.recovered:
-        better = _with_falls(incident, falls)
-        repaired = [c.case_id for c in incident.finding.cases if c not in better.finding.cases]
-        news = f"repaired: {some(repaired, 3)}; the fall is not over" if repaired else None
-        incidents.update(tx, better, news)
-        return
-    exclude(tx.session, tx.watch, decision.recovered)
-    _mark(tx, run, None)
-    falls.pop(run.tier, None)
-    for tier in falls:
-        tx.request_run(tier)  # it holds other cases, and its next slot may be a day away
-        news = f"the {run.tier} tier has recovered; the {tier} tier is being run to check the rest"
-        incidents.update(tx, _with_falls(incident, falls), news)
+    if decision.recovered:
+        yield decision.recovered
+        falls.pop(run.tier, None)
     if not falls:
         now = f"{percent(run.score.tally.rate)} ({run.score.tally}) on the {run.tier} tier"
-        others = isinstance(decision.found, Fall) or critical.failing_cases(tx.session, tx.watch)
+        others = isinstance(decision.found, Fall) or failing_critical_cases(
+            view.session, view.watch
+        )
         state = "these cases have recovered, but others fail" if others else "back at baseline"
-        incidents.resolve(tx, incident, f"{state}, {now}")
+        yield Ended(DRIFT, Ending.REPAIRED, f"{state}, {now}")
+        return None
+    finding = incident.finding.only(_listed(falls))
+    repaired = [case.case_id for case in incident.finding.cases if case not in finding.cases]
+    news = f"repaired: {some(repaired, 3)}; the fall is not over" if repaired else None
+    for tier in falls if decision.recovered else ():
+        yield RunNow(tier)
+        news = f"the {run.tier} tier has recovered; the {tier} tier is being run to check the rest"
+    yield _keeping(incident, falls, news)
+    return replace(incident, finding=finding, evidence=replace(incident.evidence, falls=falls))
 
 
-def _report(tx: WatchTransaction, watch: Watch, run: Run, fall: Fall, why: Explanation) -> None:
-    finding = _finding(watch, run, fall, why)
-    incident = incidents.find(tx, DRIFT)
-    known, earlier = (incident.evidence, incident.finding) if incident else (Falls(), finding)
+def _report(
+    view: WatchView,
+    watch: Watch,
+    run: Run,
+    fall: Fall,
+    why: Explanation,
+    incident: Incident[Falls] | None,
+) -> Observations:
+    known, runs = incident.evidence if incident else Falls(), view.session.runs
+    for each in runs.recent(watch.name, tier=run.tier, purpose=Purpose.WATCH, since=fall.onset_at):
+        _mark(view, each, f"{fall_in_words(fall.scopes[0])}, confirmed")
     others = {tier: each for tier, each in known.falls.items() if tier is not run.tier}
-    already_told = is_reported(fall, others.values(), float(watch.settings.drift.tolerance))
-    if not already_told and finding.cases and all(case.critical for case in finding.cases):
-        critical.report(tx, run, finding.cases, fall.onset_at, finding.facts[-1], why)
-        return
-    since = tx.session.runs.recent(
-        watch.name, tier=run.tier, purpose=Purpose.WATCH, since=fall.onset_at
-    )
-    for each in since:
-        _mark(tx, each, f"{fall_in_words(fall.scopes[0])}, confirmed")
     own = known.falls[run.tier].joined(fall) if run.tier in known.falls else fall
     evidence = replace(known, falls={**others, run.tier: own})
-    if incident and already_told:
-        incidents.update(tx, replace(incident, evidence=evidence))
+    if is_reported(fall, others.values(), float(watch.settings.drift.tolerance)):
+        yield Update(DRIFT, evidence)
         return
-    listed, new = ({case.case_id for case in each.cases} for each in (earlier, finding))
-    onset_at = min(finding.onset_at, earlier.onset_at)
-    finding = replace(
-        finding,
-        onset_at=onset_at,
-        cases=(*finding.cases, *(case for case in earlier.cases if case.case_id not in new)),
-    )
-    change = f"spread to {plural(len(new - listed), 'more case')}" if new - listed else "deepened"
+    finding = _finding(watch, run, fall, why)
+    listed = {case.case_id for case in incident.finding.cases} if incident else set()
+    more = {case.case_id for case in finding.cases} - listed
+    change = f"spread to {plural(len(more), 'more case')}" if more else "deepened"
     news = f"the fall has {change}; {finding.headline}"
-    follow_up = tx.session.runs.get(known.follow_up_run or "")
-    if incident and follow_up and run.tier is Tier.FULL and fall.onset_at <= follow_up.started_at:
-        evidence = replace(evidence, follow_up_run=None)
-        incidents.update(
-            tx, replace(incident, finding=finding, evidence=evidence), news, whole=True
-        )
+    if run.tier is Tier.FULL and _was_in_follow_up(view, known, fall):
+        yield Problem(DRIFT, finding, replace(evidence, follow_up_at=None), news, pages=False)
         return
     if run.tier is Tier.SMOKE and _needs_follow_up(watch, fall):
-        evidence = replace(evidence, follow_up_run=tx.request_run(Tier.FULL).id)
-    incidents.page(tx, DRIFT, finding, evidence, news)
+        evidence = replace(evidence, follow_up_at=view.now)
+        yield RunNow(Tier.FULL)
+    yield Problem(DRIFT, finding, evidence, news)
+
+
+def _was_in_follow_up(view: WatchView, known: Falls, fall: Fall) -> bool:
+    """Whether the fall was already there in the full run that followed the page."""
+    if known.follow_up_at is None:
+        return False
+    later = view.session.runs.points(view.watch, Tier.FULL, known.follow_up_at)
+    return not later or fall.onset_at <= later[0].at
 
 
 def _needs_follow_up(watch: Watch, fall: Fall) -> bool:
@@ -236,20 +246,23 @@ def _needs_follow_up(watch: Watch, fall: Fall) -> bool:
     return broad and len(watch.keys) > smoke and Tier.FULL in watch.schedules
 
 
-def _with_falls(incident: Incident[Falls], falls: Mapping[Tier, Fall]) -> Incident[Falls]:
-    listed = {case.case_id for fall in falls.values() for case in fall.cases}
-    finding = incident.finding.only(listed)
-    return replace(incident, finding=finding, evidence=replace(incident.evidence, falls=falls))
+def _listed(falls: Mapping[Tier, Fall]) -> set[str]:
+    return {case.case_id for fall in falls.values() for case in fall.cases}
 
 
-def _note_broken_cases(tx: WatchTransaction, watch: Watch, run: Run, found: Dismissal) -> None:
-    plain = (i for i in found.broken if watch.keys[i].case.category not in watch.bars.critical)
-    if new := unannounced(tx, "case_broke", plain):
-        title = "a case has broken, while its category stays within tolerance"
-        send_notice(tx, "case_broke", title, cases=new, command=f"show {run.id}")
+def _keeping(
+    incident: Incident[Falls], falls: Mapping[Tier, Fall], news: str | None = None
+) -> Update:
+    return Update(DRIFT, replace(incident.evidence, falls=falls), news, cases_left=_listed(falls))
 
 
-def _mark(tx: WatchTransaction, run: Run, fall: str | None) -> None:
+def _broken_cases(watch: Watch, run: Run, found: Dismissal) -> Notice:
+    plain = {i: i for i in found.broken if watch.keys[i].case.category not in watch.bars.critical}
+    title = "a case has broken, while its category stays within tolerance"
+    return Notice("case_broke", title, command=f"show {run.id}", subjects=plain)
+
+
+def _mark(view: WatchView, run: Run, fall: str | None) -> None:
     """Fail a run for a fall, in place of any earlier word on it. With none, its bars decide."""
     if not run.measured:
         return
@@ -258,7 +271,7 @@ def _mark(tx: WatchTransaction, run: Run, fall: str | None) -> None:
         reasons.insert(0, Reason("drift", fall))
     failed = any(each.fails for each in reasons)
     marked = replace(run, verdict=Verdict.FAIL if failed else Verdict.PASS, reasons=tuple(reasons))
-    tx.session.runs.advance(marked, RunState.FINISHED)
+    view.session.runs.advance(marked, RunState.FINISHED)
 
 
 def _is_against(fall: Fall, baseline: Counts) -> bool:
@@ -296,7 +309,7 @@ def _finding(watch: Watch, run: Run, fall: Fall, explanation: Explanation) -> Fi
             "Baseline → now", f"{rate_change(widest.baseline, widest.now)} on the {run.tier} tier"
         ),
         Fact("Since", moment(fall.onset_at)),
-        explanation.fact,
+        *explanation.facts,
         Fact("Confirmed", f"these cases failed {fresh.failed:,} of {fresh.total:,} fresh attempts"),
     ]
     if groups:
@@ -311,3 +324,6 @@ def _finding(watch: Watch, run: Run, fall: Fall, explanation: Explanation) -> Fi
         explanation.cause,
         run.id,
     )
+
+
+MONITORS = [DriftMonitor()]

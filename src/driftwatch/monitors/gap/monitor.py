@@ -4,21 +4,29 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from driftwatch.engine import references
-from driftwatch.engine.alerting import incidents, repairs
-from driftwatch.engine.alerting.notices import send_notice, unannounced
-from driftwatch.engine.alerting.transaction import WatchTransaction
 from driftwatch.engine.config.holdout import OpenHoldout
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.context import daemon_policy
+from driftwatch.engine.history import open_falls
 from driftwatch.engine.measuring.runs import why_no_verdict
-from driftwatch.monitors.base import Conclusion, Confirming, Monitor, Reload, RunResult, outcome
-from driftwatch.monitors.drift.monitor import open_falls
+from driftwatch.engine.monitor import (
+    Conclusion,
+    Confirming,
+    Monitor,
+    Observations,
+    Reload,
+    RunResult,
+    WatchView,
+    outcome,
+)
+from driftwatch.engine.observations import Ended, FreshAttempts, Notice, Problem, Recovery, Settled
 from driftwatch.monitors.gap import statistics as gap
 from driftwatch.monitors.gap.state import GAP, latest_gap, update_gauge
 from driftwatch.records.baselines import GapReference
 from driftwatch.records.cases import Tier
+from driftwatch.records.codec import from_json
 from driftwatch.records.counts import Counts, RunCounts, by_category, comparable, rate_change, total
-from driftwatch.records.incidents import Finding, Incident, IncidentKind
+from driftwatch.records.incidents import Ending, Finding, Incident, IncidentKind
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Run
 from driftwatch.records.text import moment, percent, some
@@ -27,7 +35,9 @@ from driftwatch.store.session import Session
 
 GAP_INCIDENT = IncidentKind("gap", gap.Gap)
 
-_UNWATCHED = f"{incidents.UNREPAIRED}: the compared cases were edited, or are no longer run"
+_UNWATCHED = Ended(
+    GAP_INCIDENT, Ending.UNREPAIRED, "the compared cases were edited, or are no longer run"
+)
 _ADVICE = (
     "Promote some sealed cases and study them, refresh stale cases from production, "
     "record a baseline, then seal new cases."
@@ -40,10 +50,10 @@ class GapReferenceMonitor(Monitor):
     name = "gap_reference"
     latest_run_only = True
 
-    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
+    def after_run(self, view: WatchView, result: RunResult) -> Observations:
         holdout = result.holdout if result.run.measured else None
-        if holdout and references.unreferenced(tx.session, result.watch, holdout):
-            tx.plan_confirmation(self.name, result.run, suspicion=False)
+        if holdout and references.unreferenced(view.session, result.watch, holdout):
+            yield FreshAttempts(self.name, result.run, suspicion=False)
 
     async def confirm(self, confirming: Confirming) -> Conclusion | None:
         watch, sampler = confirming.context.watch, confirming.sampler
@@ -59,12 +69,12 @@ class GapReferenceMonitor(Monitor):
         if why_no_verdict(sealed) or why_no_verdict(tuned):
             return None
 
-        def conclude(tx: WatchTransaction) -> str:
+        def conclude(view: WatchView) -> Observations:
             references.add_references(
-                tx.session, watch, holdout, sealed.counts, tuned.counts, tx.now
+                view.session, watch, holdout, sealed.counts, tuned.counts, view.now
             )
-            update_gauge(tx.session, watch.name)
-            return "measured"
+            update_gauge(view.session, watch.name)
+            yield Settled("measured")
 
         return conclude
 
@@ -74,29 +84,27 @@ class GapMonitor(Monitor):
     incident_kind = GAP_INCIDENT
     latest_run_only = True
 
-    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
+    def after_run(self, view: WatchView, result: RunResult) -> Observations:
         watch, run, holdout = result.watch, result.run, result.holdout
         if run.tier is not Tier.SMOKE and watch.has_cases(Tier.HOLDOUT):
-            update_gauge(tx.session, watch.name)
+            update_gauge(view.session, watch.name)
         if not (holdout and run.measured):
             return
         size = len(holdout.keys)
-        if size < gap.FEWEST_HOLDOUT_CASES and unannounced(tx, "small_holdout", ["size"]):
+        if size < gap.FEWEST_HOLDOUT_CASES:
             title = f"the holdout has only {size} cases, so only a wide gap would show"
-            send_notice(tx, "small_holdout", title, command="simulate")
-        incident = incidents.find(tx, GAP_INCIDENT)
+            yield Notice("small_holdout", title, command="simulate", subjects={"size": None})
+        incident = view.incident(GAP_INCIDENT)
         if incident and not _shares(incident.evidence.holdout, holdout.digests):
-            incidents.resolve(tx, incident, _UNWATCHED)
+            yield _UNWATCHED
         elif incident:
-            policy, compared = (
-                daemon_policy(watch, Tier.HOLDOUT),
-                _compared(tx.session, watch, run, holdout),
+            policy = daemon_policy(watch, Tier.HOLDOUT)
+            compared = _compared(view.session, watch, run, holdout)
+            yield Recovery(
+                incident.id, run, gap.looks_narrower(incident.evidence, *compared, policy)
             )
-            repairs.note(
-                tx, incident, run, gap.looks_narrower(incident.evidence, *compared, policy)
-            )
-        if not result_without_attempts(_inquiry(tx.session, watch, run, holdout)):
-            tx.plan_confirmation(self.name, run)
+        if not result_without_attempts(_inquiry(view.session, watch, run, holdout)):
+            yield FreshAttempts(self.name, run)
 
     async def confirm(self, confirming: Confirming) -> Conclusion | None:
         watch, run, holdout = confirming.context.watch, confirming.run, confirming.sampler.holdout
@@ -106,50 +114,59 @@ class GapMonitor(Monitor):
         if decision.hidden_by_errors:
             return None
 
-        def conclude(tx: WatchTransaction) -> str:
-            if decision.narrowed and (incident := incidents.find(tx, GAP_INCIDENT)):
-                resolution = f"the gap has narrowed; the holdout is at {percent(run.rate)}"
-                incidents.resolve(tx, incident, resolution)
-            if not (found := decision.widened):
-                return "recovered" if decision.narrowed else "not_reproduced"
-            finding = _finding(run, found, _usable(tx.session, watch, holdout), confirming.counts)
-            if incident := incidents.find(tx, GAP_INCIDENT):
-                finding = replace(finding, onset_at=incident.finding.onset_at)
-            incidents.page(tx, GAP_INCIDENT, finding, found)
-            return "confirmed"
+        def conclude(view: WatchView) -> Observations:
+            if decision.narrowed:
+                why = f"the gap has narrowed; the holdout is at {percent(run.rate)}"
+                yield Ended(GAP_INCIDENT, Ending.REPAIRED, why)
+            if found := decision.widened:
+                usable = _usable(view.session, watch, holdout)
+                yield Problem(GAP_INCIDENT, _finding(run, found, usable, confirming.counts), found)
+                yield Settled("confirmed")
+            else:
+                yield Settled("recovered" if decision.narrowed else "not_reproduced")
 
         return conclude
 
-    def on_reload(self, tx: WatchTransaction, reload: Reload) -> None:
-        watch, incident = reload.watch, incidents.find(tx, GAP_INCIDENT)
+    def on_reload(self, view: WatchView, reload: Reload) -> Observations:
+        watch, incident = reload.watch, view.incident(GAP_INCIDENT)
         stopped = Tier.HOLDOUT in reload.stopped_tiers
         if incident and (stopped or not _shares(incident.evidence.tuned, watch.digests)):
-            incidents.resolve(tx, incident, _UNWATCHED)
+            yield _UNWATCHED
         if watch.has_cases(Tier.HOLDOUT):
-            update_gauge(tx.session, watch.name)
+            update_gauge(view.session, watch.name)
         else:
-            tx.session.memory.put(watch.name, GAP, None)
+            view.put(GAP, None)
 
-
-def accept(tx: WatchTransaction, incident: Incident[gap.Gap], by: str, reason: str) -> None:
-    """Make the gap, as it was last measured, the reference of its batches."""
-    found, (latest, current) = incident.evidence, latest_gap(tx.session, tx.watch)
-    # The confirmation has more attempts than a run, so it is used unless a later run differs.
-    if latest and (latest.batches, latest.gap) != (found.batches, found.gap):
-        tiers = (tx.session.runs.latest(tx.watch, tier) for tier in (Tier.FULL, Tier.HOLDOUT))
-        confirmed_in = tx.session.runs.get(incident.finding.run_id or "")
-        if confirmed_in and any(run and run.started_at > confirmed_in.started_at for run in tiers):
-            found = latest
-    stored = {each.batch: each for each in references.stored_references(tx.session, tx.watch)}
-    stored |= {each.batch: each for each in current}
-    accepted = [
-        replace(each, recorded=tx.now.replace(microsecond=0), accepted_by=by, reason=reason)
-        for each in gap.moved_to([stored[batch] for batch in found.batches], found)
-    ]
-    references.keep_references(tx.session, tx.watch, accepted)
-    update_gauge(tx.session, tx.watch)
-    points = f"{found.gap * 100:.1f} points"
-    incidents.resolve(tx, incident, f"the wider gap was accepted by {by}: {reason} (at {points})")
+    def accept(
+        self, view: WatchView, incident: Incident[object], by: str, reason: str
+    ) -> Observations:
+        """Make the gap, as it was last measured, the reference of its batches."""
+        found, (latest, current) = (
+            from_json(gap.Gap, incident.evidence),
+            latest_gap(view.session, view.watch),
+        )
+        # The confirmation has more attempts than a run, so it is used unless a later run differs.
+        if latest and (latest.batches, latest.gap) != (found.batches, found.gap):
+            tiers = (
+                view.session.runs.latest(view.watch, tier) for tier in (Tier.FULL, Tier.HOLDOUT)
+            )
+            confirmed_in = view.session.runs.get(incident.finding.run_id or "")
+            if confirmed_in and any(
+                run and run.started_at > confirmed_in.started_at for run in tiers
+            ):
+                found = latest
+        stored = {
+            each.batch: each for each in references.stored_references(view.session, view.watch)
+        }
+        stored |= {each.batch: each for each in current}
+        accepted = [
+            replace(each, recorded=view.now.replace(microsecond=0), accepted_by=by, reason=reason)
+            for each in gap.moved_to([stored[batch] for batch in found.batches], found)
+        ]
+        references.keep_references(view.session, view.watch, accepted)
+        update_gauge(view.session, view.watch)
+        why = f"the wider gap, of {found.gap * 100:.1f} points, was accepted by {by}: {reason}"
+        yield Ended(GAP_INCIDENT, Ending.ACCEPTED, why)
 
 
 def _inquiry(
@@ -165,8 +182,9 @@ def _inquiry(
             for each in usable
         ]
     incident = session.incidents.open_of_kind(watch.name, GAP_INCIDENT)
+    is_open = incident and _shares(incident.evidence.holdout, holdout.digests)
     return gap.decide_gap(
-        incident.evidence if incident else None,
+        incident.evidence if incident and is_open else None,
         usable,
         tuned,
         sealed,
@@ -228,3 +246,6 @@ def _finding(run: Run, found: gap.Gap, usable: list[GapReference], sealed: Count
         run_id=run.id,
         command="holdout promote --failing --count 3 --reason TEXT",
     )
+
+
+MONITORS = [GapReferenceMonitor(), GapMonitor()]

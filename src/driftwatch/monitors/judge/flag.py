@@ -11,16 +11,18 @@ from driftwatch.monitors.judge.state import (
     AGE,
     DISAGREES,
     JUDGE_CHANGES,
+    JUDGE_HOST,
     JUDGE_MODEL,
     JUDGE_REPLIES,
     JUDGE_SETUP,
+    TARGET_HOST,
     TARGET_MODEL,
     TARGET_REPLIES,
     CalibrationState,
     LabelCount,
     Measured,
 )
-from driftwatch.monitors.judge.verdicts import Verdicts, setup_of
+from driftwatch.monitors.judge.verdicts import Verdicts
 from driftwatch.records.calls import Identity, Provenance
 from driftwatch.records.cases import Tier
 from driftwatch.records.text import moment, some, span
@@ -45,7 +47,7 @@ def first(watch: Watch, labels: Labels, now: datetime) -> CalibrationState:
         "judge": baseline.judge.served if baseline and baseline.judge else (),
     }
     version = watch.rubric.version if watch.rubric else None
-    return CalibrationState(_labelled_at(watch, labels) or now, setup_of(watch), version, seen)
+    return CalibrationState(_labelled_at(watch, labels) or now, watch.judge_digest, version, seen)
 
 
 def configured(
@@ -57,10 +59,10 @@ def configured(
     if watch.judge is None:
         return state
     state = replace(state, labelled_at=_labelled_at(watch, labels) or state.labelled_at)
-    if state.setup == setup_of(watch):
+    if state.setup == watch.judge_digest:
         return state
     before, version = state.rubric_version, watch.rubric.version if watch.rubric else None
-    edited = replace(state, setup=setup_of(watch), rubric_version=version)
+    edited = replace(state, setup=watch.judge_digest, rubric_version=version)
     earlier = state.earlier_setup if JUDGE_SETUP in state.due else state.setup
     if edited.setup == earlier:
         return replace(edited, due=_without(state.due, JUDGE_SETUP))
@@ -140,6 +142,22 @@ def replies_restored(state: CalibrationState, role: str, now: datetime) -> Calib
     if role == "judge":
         return replace(state, due=_without(state.due, JUDGE_REPLIES), stale_before=now)
     return replace(state, due=_without(state.due, TARGET_REPLIES))
+
+
+def host_changed(
+    state: CalibrationState, role: str, before: str, host: str, now: datetime
+) -> CalibrationState:
+    """Another host may serve another model under the same name. A move back lowers the flag."""
+    code = JUDGE_HOST if role == "judge" else TARGET_HOST
+    calibrated_on = state.earlier_hosts[code] if code in state.due else before
+    state = replace(state, earlier_hosts={**state.earlier_hosts, code: calibrated_on})
+    if role == "judge":
+        state = replace(state, stale_before=now)
+    else:
+        state = replace(state, replies_changed_at=now, changed_models=None)
+    if host == calibrated_on:
+        return replace(state, due=_without(state.due, code))
+    return replace(state, due={**state.due, code: f"the {role} moved to the host {host}"})
 
 
 def aged(state: CalibrationState, watch: Watch, now: datetime) -> CalibrationState:
@@ -239,6 +257,7 @@ def _items_that_count(
         # A reply that the target gave before and still gives needs no second label.
         TARGET_MODEL: lambda item: item.id in replies or of_new_model(item),
         TARGET_REPLIES: lambda item: item.id in replies or of_changed_target(item),
+        TARGET_HOST: of_changed_target,
         AGE: lambda item: now - times[item.id] < every,
     }
     return {code: test for code, test in tests.items() if code in state.due}

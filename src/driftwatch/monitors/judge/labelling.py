@@ -16,8 +16,8 @@ from driftwatch.documents.files import write_file
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.context import Context
 from driftwatch.engine.measuring.paid_calls import Progress
-from driftwatch.grading.judge import Subject
 from driftwatch.grading.rubric import Criterion
+from driftwatch.grading.subject import Subject
 from driftwatch.monitors.judge import errors as judge_errors
 from driftwatch.monitors.judge import sampling, verdicts
 from driftwatch.monitors.judge.questions import judge_of, questions, shown

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from driftwatch.engine.config.watch import Watch
 from driftwatch.grading.answer_key import STATEMENT_QUESTIONS, AnswerKey
-from driftwatch.grading.judge import Judge, Subject
+from driftwatch.grading.judge import Judge
 from driftwatch.grading.rubric import Criterion
+from driftwatch.grading.subject import Subject
 from driftwatch.records.faults import UserError
 from driftwatch.suites.labels import OVERALL, Item
 

@@ -12,10 +12,11 @@ from driftwatch.store.memory import Key
 # Why recalibration can be due.
 JUDGE_MODEL, JUDGE_SETUP, TARGET_MODEL = "judge_model", "judge_setup", "target_model"
 JUDGE_REPLIES, TARGET_REPLIES = "judge_replies", "target_replies"  # changed under the same name
+JUDGE_HOST, TARGET_HOST = "judge_host", "target_host"
 AGE, DISAGREES = "age", "disagrees"
 
-JUDGE_CHANGES = (JUDGE_MODEL, JUDGE_SETUP, JUDGE_REPLIES)
-TARGET_CHANGES = (TARGET_MODEL, TARGET_REPLIES)
+JUDGE_CHANGES = (JUDGE_MODEL, JUDGE_SETUP, JUDGE_REPLIES, JUDGE_HOST)
+TARGET_CHANGES = (TARGET_MODEL, TARGET_REPLIES, TARGET_HOST)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,9 +67,10 @@ class CalibrationState:
     new_target_tiers: tuple[str, ...] = ()  # those whose runs `new_target` has served
     new_judge: tuple[str, ...] = ()  # the models that raised `judge_model`
     earlier_setup: str | None = None  # the judge's before `judge_setup` was raised
-    replies_changed_at: datetime | None = None  # the onset of `target_replies`
+    replies_changed_at: datetime | None = None  # the onset of `target_replies` or `target_host`
     counts: Mapping[str, LabelCount] = field(default_factory=dict)  # by reason
     changed_models: tuple[str, ...] | None = None  # that served at `target_replies`, if known
+    earlier_hosts: Mapping[str, str] = field(default_factory=dict)  # by reason, from before a move
 
     def needs(self, code: str) -> str:
         """What would clear one reason."""

@@ -7,6 +7,7 @@ from datetime import datetime
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.context import Context
 from driftwatch.engine.measuring.paid_calls import PaidCalls, Progress
+from driftwatch.engine.measuring.spending import Spender
 from driftwatch.grading.rubric import Criterion
 from driftwatch.monitors.judge.questions import judge_of, questions, shown
 from driftwatch.records.attempts import Attempt, CheckResult, Grade, Outcome
@@ -43,14 +44,6 @@ class Task:
     key: str  # changes when the item's text is edited, or it gains a criterion
 
 
-def setup_of(watch: Watch) -> str:
-    """A digest of all in the config that shapes a verdict."""
-    target, rubric = judge_of(watch).target, watch.rubric
-    return digest_of(
-        [target.requested, dict(target.setup), rubric and [rubric.version, rubric.digest]]
-    )
-
-
 def tasks_of(watch: Watch, labels: Labels) -> dict[str, Task]:
     """By item, for those on which people agree."""
     judge, tasks = judge_of(watch), {}
@@ -68,7 +61,7 @@ def tasks_of(watch: Watch, labels: Labels) -> dict[str, Task]:
 def latest(session: Session, watch: Watch, graders: Iterable[str]) -> Verdicts | None:
     """The newest that were given under today's judge settings and rubric."""
     kept = (session.memory.get(watch.name, _KEPT.of(grader)) for grader in graders)
-    alike = [each for each in kept if each and each.setup == setup_of(watch)]
+    alike = [each for each in kept if each and each.setup == watch.judge_digest]
     return max(alike, key=lambda each: (each.at, len(each.answers)), default=None)
 
 
@@ -91,7 +84,7 @@ async def grade(
     watch, tasks = context.watch, tasks_of(context.watch, labels).values()
     known, progress = earlier.answers if earlier else {}, progress or Progress()
     answers = {task.key: known[task.key] for task in tasks if task.key in known}
-    start = earlier if earlier and answers else Verdicts(setup_of(watch), context.clock())
+    start = earlier if earlier and answers else Verdicts(watch.judge_digest, context.clock())
     found = replace(start, problem=None)
 
     async def ask(task: Task) -> Attempt:
@@ -114,7 +107,7 @@ async def grade(
     def save(session: Session, *_: object) -> None:
         on_save(session, replace(found, answers=dict(answers)))
 
-    calls = PaidCalls(context, save, in_metrics=grader == DAEMON)
+    calls = PaidCalls(context, save, Spender.DAEMON if grader == DAEMON else Spender.COMMAND)
     missing = [task for task in tasks if task.key not in answers]
     progress.planned(len(missing), extra=False)
     await calls.make(missing, ask)

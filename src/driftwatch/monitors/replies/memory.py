@@ -8,7 +8,7 @@ from itertools import chain
 
 from driftwatch.engine.baselines import stored_baseline
 from driftwatch.engine.config.watch import Watch
-from driftwatch.monitors.judge.verdicts import setup_of
+from driftwatch.engine.model_changes import JUDGE
 from driftwatch.monitors.replies.reference import FEWEST_REPLIES, MOST_REPLIES, Sight
 from driftwatch.monitors.replies.sources import (
     answered,
@@ -17,7 +17,7 @@ from driftwatch.monitors.replies.sources import (
     verdicts_in,
     watched_cases,
 )
-from driftwatch.monitors.replies.state import JUDGE, STATUS, ReplyStatus
+from driftwatch.monitors.replies.state import STATUS, ReplyStatus
 from driftwatch.monitors.replies.statistics import FEWEST_CASES, Known, Recent
 from driftwatch.records.attempts import Attempt, Outcome
 from driftwatch.records.calls import Reply
@@ -95,7 +95,7 @@ def reloaded(session: Session, watch: Watch, role: str, before: Tracked | None) 
     digest = watch.baseline_digest or ""
     digests = {case_id: watch.keys[case_id].digest for case_id in watched_cases(watch, role)}
     digests |= {} if role == JUDGE else dict.fromkeys(probes(watch), "")  # a probe has no digest
-    tracked = before or Tracked("", judge_setup=setup_of(watch) if role == JUDGE else None)
+    tracked = before or Tracked("", judge_setup=watch.judge_digest if role == JUDGE else None)
     stale = {i for i, known in tracked.digests.items() if digests.get(i) != known}
     run = _baseline_run(session, watch) if tracked.baseline_digest != digest else None
     if before and before.baseline_digest != digest:
@@ -104,7 +104,7 @@ def reloaded(session: Session, watch: Watch, role: str, before: Tracked | None) 
         kept = (before.digests.keys() - stale) & watch.baselined.keys() or watch.baselined.keys()
         if 2 * len(kept & measured) >= len(kept):
             tracked = replace(tracked, known=Known(), judged={})
-            tracked = replace(tracked, judge_setup=setup_of(watch) if role == JUDGE else None)
+            tracked = replace(tracked, judge_setup=watch.judge_digest if role == JUDGE else None)
         stale |= measured
     judged = {i: own for i, own in tracked.judged.items() if i not in stale}
     tracked = replace(

@@ -5,11 +5,20 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from itertools import chain
 
-from driftwatch.engine.alerting import incidents, repairs
-from driftwatch.engine.alerting.transaction import WatchTransaction
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.context import replies_chance
-from driftwatch.monitors.base import Conclusion, Confirming, Monitor, Reload, RunResult, outcome
+from driftwatch.engine.model_changes import JUDGE, TARGET, changed_replies
+from driftwatch.engine.monitor import (
+    Conclusion,
+    Confirming,
+    Monitor,
+    Observations,
+    Reload,
+    RunResult,
+    WatchView,
+    outcome,
+)
+from driftwatch.engine.observations import FreshAttempts, Recovery, Settled
 from driftwatch.monitors.replies import changes as reply_changes
 from driftwatch.monitors.replies import memory as reply_memory
 from driftwatch.monitors.replies import sources as reply_sources
@@ -17,11 +26,11 @@ from driftwatch.monitors.replies import statistics as replies
 from driftwatch.monitors.replies.memory import RECENT, TRACKED, Tracked
 from driftwatch.monitors.replies.reference import MOST_REPLIES, Samples, Sight
 from driftwatch.monitors.replies.sources import answered, sketches, watched_cases
-from driftwatch.monitors.replies.state import ACCEPTED, JUDGE, TARGET, changes, statuses
+from driftwatch.monitors.replies.state import statuses
 from driftwatch.monitors.replies.statistics import Decision, Recent, Rules
 from driftwatch.records.attempts import Attempt, Outcome
 from driftwatch.records.cases import Tier
-from driftwatch.records.incidents import IncidentKind
+from driftwatch.records.incidents import Ending, Incident, IncidentKind
 from driftwatch.records.runs import Run
 from driftwatch.stats.inquiry import Finished, Plan, advance
 from driftwatch.store.memory import Key
@@ -41,29 +50,38 @@ class RepliesMonitor(Monitor):
     latest_run_only = True
     role = TARGET
 
-    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
-        watch, run, memory = result.watch, result.run, tx.session.memory
-        if run.tier is Tier.HOLDOUT or not (before := memory.get(tx.watch, TRACKED.of(self.role))):
+    def after_run(self, view: WatchView, result: RunResult) -> Observations:
+        seen = list(self._screen(view, result, target_in_doubt=False))
+        in_doubt = any(isinstance(each, FreshAttempts) for each in seen)
+        return [*seen, *JudgeRepliesMonitor()._screen(view, result, in_doubt)]
+
+    def _screen(self, view: WatchView, result: RunResult, target_in_doubt: bool) -> Observations:
+        watch, run, memory = result.watch, result.run, view.session.memory
+        if run.tier is Tier.HOLDOUT or not (
+            before := memory.get(view.watch, TRACKED.of(self.role))
+        ):
             return
-        recent = memory.get(tx.watch, self._recent(run)) or Recent()
-        attempts = self._attempts(tx.session, watch, run, before, recent)
+        recent = memory.get(view.watch, self._recent(run)) or Recent()
+        attempts = self._attempts(view.session, watch, run, before, recent, target_in_doubt)
         if not (samples := sketches(self.role, chain(*attempts.values()))):
             return
         rules = self._rules(watch, run)
         known, recent, suspected = replies.observe(
             before.known, recent, samples, run.started_at, rules
         )
-        memory.put(tx.watch, self._recent(run), recent)
-        if incident := incidents.find(tx, reply_changes.REPLIES, self.role):
-            repairs.note(tx, incident, run, suspected and replies.seems_back(known, samples, rules))
+        memory.put(view.watch, self._recent(run), recent)
+        if incident := view.incident(reply_changes.REPLIES, self.role):
+            yield Recovery(
+                incident.id, run, suspected and replies.seems_back(known, samples, rules)
+            )
         if suspected:
             # Only a suspicion that could page puts the watch's state in doubt.
-            tx.plan_confirmation(self.name, run, suspicion=watch.settings.replies.page)
+            yield FreshAttempts(self.name, run, suspicion=watch.settings.replies.page)
             return
-        self._set_unchecked(tx, run, False)
+        self._set_unchecked(view, run, False)
         if known != before.known:
             tracked = before.keeping(attempts) if self.role == JUDGE else before
-            reply_memory.save(tx.session, tx.watch, self.role, replace(tracked, known=known))
+            reply_memory.save(view.session, view.watch, self.role, replace(tracked, known=known))
 
     async def confirm(self, confirming: Confirming) -> Conclusion | None:
         watch, run, store = confirming.context.watch, confirming.run, confirming.context.store
@@ -76,26 +94,34 @@ class RepliesMonitor(Monitor):
             confirming, tracked, recent, samples, self._draw(confirming, tracked)
         )
 
-    def on_reload(self, tx: WatchTransaction, reload: Reload) -> None:
-        watch, role, session = reload.watch, self.role, tx.session
+    def on_reload(self, view: WatchView, reload: Reload) -> Observations:
+        watch, role, session = reload.watch, self.role, view.session
         wanted = watch.settings.replies.enabled and (role == TARGET or watch.judge)
-        if not (wanted and watch.baseline) or tx.messaging.drill:
-            why = f"{incidents.UNREPAIRED}: the {role}'s replies are no longer watched"
-            reply_changes.close(tx, role, ACCEPTED, why)
-            reply_memory.forget(session, tx.watch, role)
+        if not (wanted and watch.baseline) or view.drill:
+            why = f"the {role}'s replies are no longer watched"
+            yield from reply_changes.close(view, role, Ending.UNREPAIRED, why)
+            reply_memory.forget(session, view.watch, role)
             return
-        before = session.memory.get(tx.watch, TRACKED.of(role))
+        before = session.memory.get(view.watch, TRACKED.of(role))
         tracked = reply_memory.reloaded(session, watch, role, before)
         reported = tracked.known.reported
         if reported and not reported.scores:
             tracked = replace(tracked, known=replace(tracked.known, reported=None))
         if tracked != before:
-            reply_memory.start_again(session, tx.watch, role, tracked)
-        if not tracked.known.reported:
-            approved = f"a new baseline was approved by {watch.baseline.approved_by}"
-            edited = f"{incidents.UNREPAIRED}: the cases were edited, or are no longer run"
-            reply_changes.close(tx, role, ACCEPTED, approved if reload.new_baseline else edited)
-        reply_changes.follow_page_setting(tx, role)
+            reply_memory.start_again(session, view.watch, role, tracked)
+        if tracked.known.reported:
+            yield from reply_changes.follow_page_setting(view, role)
+        elif reload.new_baseline:
+            why = f"a new baseline was approved by {watch.baseline.approved_by}"
+            yield from reply_changes.close(view, role, Ending.ACCEPTED, why)
+        else:
+            why = "the cases were edited, or are no longer run"
+            yield from reply_changes.close(view, role, Ending.UNREPAIRED, why)
+
+    def accept(
+        self, view: WatchView, incident: Incident[object], by: str, reason: str
+    ) -> Observations:
+        return reply_changes.accept(view, incident.subject, by, reason)
 
     async def _inquire(
         self, confirming: Confirming, tracked: Tracked, recent: Recent, samples: Samples, draw: Draw
@@ -110,20 +136,27 @@ class RepliesMonitor(Monitor):
         if decision.outcome == "no_data" and confirming.confirmation.suspicion:
             return None
 
-        def conclude(tx: WatchTransaction) -> str:
-            if not self._still_holds(tx, tracked):
-                return "reference_changed"
-            self._set_unchecked(tx, run, decision.outcome == "no_data")
+        def conclude(view: WatchView) -> Observations:
+            if not self._still_holds(view, tracked):
+                yield Settled("reference_changed")
+                return
+            self._set_unchecked(view, run, decision.outcome == "no_data")
             if decision.outcome == "not_reproduced":
-                tx.session.memory.put(tx.watch, self._recent(run), decision.recent)
+                view.put(self._recent(run), decision.recent)
             elif decision.outcome not in ("no_data", "not_suspected"):
-                reply_changes.apply(tx, watch, run, self.role, tracked, decision)
-            return decision.outcome
+                yield from reply_changes.apply(view, watch, run, self.role, tracked, decision)
+            yield Settled(decision.outcome)
 
         return conclude
 
     def _attempts(
-        self, session: Session, watch: Watch, run: Run, tracked: Tracked, recent: Recent
+        self,
+        session: Session,
+        watch: Watch,
+        run: Run,
+        tracked: Tracked,
+        recent: Recent,
+        target_in_doubt: bool = False,
     ) -> dict[str, list[Attempt]]:
         """Those of the run that are worth reading."""
         known, counts = tracked.known, session.runs.counts(run.id)
@@ -148,12 +181,12 @@ class RepliesMonitor(Monitor):
         recent = session.memory.get(run.watch, self._recent(run))
         return session.memory.get(run.watch, TRACKED.of(self.role)), recent or Recent()
 
-    def _set_unchecked(self, tx: WatchTransaction, run: Run, unchecked: bool) -> None:
+    def _set_unchecked(self, view: WatchView, run: Run, unchecked: bool) -> None:
         source = self._recent(run).name
-        reply_memory.set_unchecked(tx.session, tx.watch, self.role, source, unchecked)
+        reply_memory.set_unchecked(view.session, view.watch, self.role, source, unchecked)
 
-    def _still_holds(self, tx: WatchTransaction, tracked: Tracked) -> bool:
-        now = tx.session.memory.get(tx.watch, TRACKED.of(self.role))
+    def _still_holds(self, view: WatchView, tracked: Tracked) -> bool:
+        now = view.get(TRACKED.of(self.role))
         return now is not None and now.revision == tracked.revision
 
 
@@ -164,13 +197,23 @@ class JudgeRepliesMonitor(RepliesMonitor):
     incident_kind = None  # its incidents are of the kind that `RepliesMonitor` looks after
     role = JUDGE
 
+    def after_run(self, view: WatchView, result: RunResult) -> Observations:
+        """`RepliesMonitor` screens for it, since a suspicion of the target comes first."""
+        return ()
+
     def _attempts(
-        self, session: Session, watch: Watch, run: Run, tracked: Tracked, recent: Recent
+        self,
+        session: Session,
+        watch: Watch,
+        run: Run,
+        tracked: Tracked,
+        recent: Recent,
+        target_in_doubt: bool = False,
     ) -> dict[str, list[Attempt]]:
         """A target may never repeat itself, so other passing replies may raise a suspicion too."""
         pending = session.confirmations.pending(run.watch)
-        doubted = any(each.kind == RepliesMonitor.name for each in pending)
-        steady = not (doubted or recent.wary_runs or TARGET in changes(session, run.watch))
+        doubted = target_in_doubt or any(each.kind == RepliesMonitor.name for each in pending)
+        steady = not (doubted or recent.wary_runs or TARGET in changed_replies(session, run.watch))
 
         def counts(attempt: Attempt) -> bool:
             graded = [reply.text for reply in tracked.judged.get(attempt.case_id, ())]
@@ -195,11 +238,11 @@ class ProbesMonitor(RepliesMonitor):
     name = "probes"
     incident_kind = None
 
-    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
+    def after_run(self, view: WatchView, result: RunResult) -> Observations:
         run, asked = result.run, result.watch.settings.replies.probes
         answers = run.score.tally.total and not result.stopped
-        if asked and answers and run.tier != Tier.HOLDOUT and statuses(tx.session, tx.watch):
-            tx.plan_confirmation(self.name, run, suspicion=False)
+        if asked and answers and run.tier != Tier.HOLDOUT and statuses(view.session, view.watch):
+            yield FreshAttempts(self.name, run, suspicion=False)
 
     async def confirm(self, confirming: Confirming) -> Conclusion | None:
         watch, run = confirming.context.watch, confirming.run
@@ -217,22 +260,29 @@ class ProbesMonitor(RepliesMonitor):
         )
         found = suspected and await self._inquire(confirming, tracked, recent, samples, draw)
 
-        def conclude(tx: WatchTransaction) -> str:
-            if not self._still_holds(tx, tracked):
-                return "reference_changed"
-            tx.session.memory.put(tx.watch, self._recent(run), recent)
+        def conclude(view: WatchView) -> Observations:
+            if not self._still_holds(view, tracked):
+                yield Settled("reference_changed")
+                return
+            view.put(self._recent(run), recent)
             if known != tracked.known:
-                reply_memory.save(tx.session, tx.watch, self.role, replace(tracked, known=known))
-            self._set_unchecked(tx, run, False)
-            return found(tx) if found else "not_suspected"
+                reply_memory.save(
+                    view.session, view.watch, self.role, replace(tracked, known=known)
+                )
+            self._set_unchecked(view, run, False)
+            yield from found(view) if found else [Settled("not_suspected")]
 
         return conclude
 
-    def on_reload(self, tx: WatchTransaction, reload: Reload) -> None:
+    def on_reload(self, view: WatchView, reload: Reload) -> Observations:
         """The probes are part of the target's reference, which `RepliesMonitor` keeps."""
+        return ()
 
     def _rules(self, watch: Watch, run: Run) -> Rules:
         return replace(super()._rules(watch, run), fewest_cases=1)
 
     def _recent(self, run: Run) -> Key[Recent]:
         return RECENT.of(self.role).of(self.name)
+
+
+MONITORS = [RepliesMonitor(), JudgeRepliesMonitor(), ProbesMonitor()]

@@ -46,7 +46,6 @@ class Sight(StrEnum):
     LEARNING = "learning"
     TOO_SHORT = "too_short"
     TOO_VARIED = "too_varied"
-    LIVE = "live"
 
 
 @dataclass(frozen=True, slots=True)

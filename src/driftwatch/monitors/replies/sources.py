@@ -6,11 +6,12 @@ from zlib import crc32
 
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.measuring.paid_calls import PaidCalls
-from driftwatch.grading.grader import AnswerKey
-from driftwatch.monitors.base import Confirming
+from driftwatch.engine.measuring.spending import Spender
+from driftwatch.engine.model_changes import JUDGE, TARGET
+from driftwatch.engine.monitor import Confirming
+from driftwatch.grading.answer_key import AnswerKey
 from driftwatch.monitors.replies.reference import Samples
 from driftwatch.monitors.replies.sketches import Sketch, sketch, sketch_of_verdicts
-from driftwatch.monitors.replies.state import JUDGE, TARGET
 from driftwatch.records.attempts import Attempt, Grade, Outcome
 from driftwatch.records.calls import CallError, Reply, Request, Usage
 from driftwatch.records.cases import Tier
@@ -169,4 +170,4 @@ class FreshProbes:
 
 def _paid_calls(confirming: Confirming) -> PaidCalls:
     keep_alive = confirming.sampler.keep_alive
-    return PaidCalls(confirming.context, lambda session, *_: keep_alive(session), in_metrics=True)
+    return PaidCalls(confirming.context, lambda session, *_: keep_alive(session), Spender.DAEMON)

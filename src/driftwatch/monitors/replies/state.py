@@ -1,16 +1,15 @@
 """Whether the target's and the judge's replies have changed, and whether a change would be seen."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
+from driftwatch.engine.model_changes import CHANGED_REPLIES, JUDGE, ROLES
 from driftwatch.records.codec import to_json
 from driftwatch.records.incidents import Finding, IncidentEvent
 from driftwatch.records.text import moment, plural
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
-
-TARGET, JUDGE = ROLES = "target", "judge"
 
 # The kinds of the watch's events.
 CHANGED, RESTORED, ACCEPTED = "replies changed", "replies restored", "replies accepted"
@@ -19,7 +18,6 @@ _WHY_NOT = {
     "learning": "too few replies so far",
     "too_short": "replies too short",
     "too_varied": "replies too varied",
-    "live": "live data",
 }
 
 
@@ -28,7 +26,7 @@ class ReplyStatus:
     role: str
     can_see: bool = False
     cases: dict[str, int] = field(default_factory=dict)  # how many of each `Sight`, probes included
-    change: Finding | None = None  # until it is accepted, or the old replies return
+    change: Finding | None = None  # `statuses` fills it in from `CHANGED_REPLIES`
     is_varied: bool = False  # most cases' replies differ so much that a swap can hide among them
     unchecked: frozenset[str] = frozenset()  # the sources whose suspicion got no fresh attempts
 
@@ -54,18 +52,15 @@ class ReplyStatus:
 
 
 STATUS: Key[ReplyStatus] = Key("reply_status", ReplyStatus)
-# When the last `model_changed` notice was sent, unless a change of replies was put down to it.
-NEW_NAME_AT: Key[datetime] = Key("new_name_at", datetime)
 
 
 def statuses(session: Session, watch: str) -> tuple[ReplyStatus, ...]:
     """Of the roles whose replies are watched."""
-    return tuple(found for role in ROLES if (found := session.memory.get(watch, STATUS.of(role))))
-
-
-def changes(session: Session, watch: str) -> dict[str, Finding]:
-    """By role."""
-    return {each.role: each.change for each in statuses(session, watch) if each.change}
+    stored = filter(None, (session.memory.get(watch, STATUS.of(role)) for role in ROLES))
+    return tuple(
+        replace(each, change=session.memory.get(watch, CHANGED_REPLIES.of(each.role)))
+        for each in stored
+    )
 
 
 def history(session: Session, watch: str, since: datetime) -> list[IncidentEvent]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from itertools import takewhile
 from operator import eq
 from typing import Literal
@@ -40,8 +40,6 @@ _FRESH_A_CASE, _FRESH_IN_ALL = 3, 18  # the least of each, in a round
 _WARY_RUNS = 24
 _PAIRS_SHOWN = 3
 _SHARED_START_SHOWN = 60  # characters
-# Cases that change this often, each time within this long, are taken to hold live data.
-_LIVE_CHANGES, _LIVE_WITHIN = 3, timedelta(hours=36)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +49,6 @@ class Reported:
     reference: dict[str, CaseReference]
     scores: dict[str, list[Score]]  # against the approved reference
     at: datetime
-    quick_changes: int = 1  # how many changes in a row, each soon after the one before
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +57,6 @@ class Known:
 
     approved: dict[str, CaseReference] = field(default_factory=dict)
     reported: Reported | None = None
-    live: frozenset[str] = frozenset()
 
     @property
     def current(self) -> dict[str, CaseReference]:
@@ -72,7 +68,7 @@ class Known:
         return replace(self, approved=reference)
 
     def sight(self, case_id: str) -> Sight:
-        return Sight.LIVE if case_id in self.live else self.current.get(case_id, _NEW).sight
+        return self.current.get(case_id, _NEW).sight
 
     def learned(self, samples: Samples, fewest: int = FEWEST_REPLIES) -> "Known":
         """With these replies added to the cases that have too few to be compared."""
@@ -90,10 +86,10 @@ class Known:
             scores = {i: own for i, own in reported.scores.items() if i not in gone}
             reported = replace(reported, reference=reference, scores=scores)
         approved = {i: case for i, case in self.approved.items() if i not in gone}
-        return Known(approved, reported, self.live - gone)
+        return Known(approved, reported)
 
     def accepted(self) -> "Known":
-        return Known(self.current, live=self.live)
+        return Known(self.current)
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +115,7 @@ class Rules:
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    outcome: Literal["changed", "live", "restored", "not_suspected", "not_reproduced", "no_data"]
+    outcome: Literal["changed", "restored", "not_suspected", "not_reproduced", "no_data"]
     known: Known
     onset_at: datetime | None = None
     difference: Difference | None = None
@@ -138,7 +134,6 @@ def observe(
     known: Known, recent: Recent, samples: Samples, at: datetime, rules: Rules
 ) -> tuple[Known, Recent, bool]:
     """Take in a run. The last value says whether to call `confirm`."""
-    samples = {i: replies for i, replies in samples.items() if i not in known.live}
     runs = (*recent.runs, ScoredRun(at, scored(known.current, samples)))
     after = Recent(runs[-_WINDOW:], max(recent.wary_runs - 1, 0))
     level = rules.chance if recent.wary_runs else _SCREEN_LEVEL
@@ -156,7 +151,6 @@ def confirm(
     known: Known, recent: Recent, samples: Samples, at: datetime, rules: Rules
 ) -> Generator[Plan, Samples, Decision]:
     """`samples` are those of the run that was observed last."""
-    samples = {i: replies for i, replies in samples.items() if i not in known.live}
     evidence = _suspected(known, recent, _SCREEN_LEVEL, rules)
     back = seems_back(known, samples, rules)
     cases = list({**(evidence or {}), **(scored(known.approved, samples) if back else {})})
@@ -234,13 +228,8 @@ def _onset(known: Known, recent: Recent, found: Difference, rules: Rules) -> dat
 
 
 def _changed(known: Known, new: Samples, found: Difference, onset: datetime) -> Decision:
-    before = known.reported
-    quick = before.quick_changes + 1 if before and onset - before.at <= _LIVE_WITHIN else 1
-    if quick >= _LIVE_CHANGES:
-        live = known.live | {case_id for case_id, moved in found.moved.items() if moved > 0}
-        return Decision("live", Known(known.approved, live=live), onset, found)
     reference = {case_id: _NEW.learned(replies) for case_id, replies in new.items()}
-    reported = Reported(reference, scored(known.approved, new), onset, quick)
+    reported = Reported(reference, scored(known.approved, new), onset)
     shown = [case_id for case_id in found.moved if new.get(case_id)][:_PAIRS_SHOWN]
     pairs = tuple(_pair(i, known.current[i], new[i]) for i in shown)
     return Decision("changed", replace(known, reported=reported), onset, found, pairs)

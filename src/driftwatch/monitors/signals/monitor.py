@@ -5,22 +5,39 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 
-from driftwatch.engine.alerting import incidents, repairs
-from driftwatch.engine.alerting.notices import RECORD, send_notice, unannounced
-from driftwatch.engine.alerting.transaction import WatchTransaction
+from driftwatch.engine.alerting.notices import RECORD
+from driftwatch.engine.causes import explain_without_cases
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.context import signal_policy
-from driftwatch.monitors.base import Conclusion, Confirming, Monitor, Reload, RunResult
-from driftwatch.monitors.drift.monitor import open_falls
-from driftwatch.monitors.replies import state as replies
+from driftwatch.engine.history import is_falling
+from driftwatch.engine.model_changes import CHANGED_REPLIES, TARGET
+from driftwatch.engine.monitor import (
+    Conclusion,
+    Confirming,
+    Monitor,
+    Observations,
+    Reload,
+    RunResult,
+    WatchView,
+)
+from driftwatch.engine.observations import (
+    Ended,
+    FreshAttempts,
+    Notice,
+    Problem,
+    Recovery,
+    RunNow,
+    Settled,
+    Update,
+)
 from driftwatch.monitors.signals import statistics as signals
-from driftwatch.monitors.signals.gate import NO_FIGURE, shift_in_words
+from driftwatch.monitors.signals.gate import NO_FIGURE, gate_signals, shift_in_words
 from driftwatch.monitors.signals.statistics import Level, Outcome, Result, Shift, Track, Watched
 from driftwatch.records.cases import Tier
-from driftwatch.records.counts import Counts
-from driftwatch.records.incidents import Cause, Finding, Incident, IncidentKind
+from driftwatch.records.counts import Counts, comparable
+from driftwatch.records.incidents import Ending, Finding, Incident, IncidentKind
 from driftwatch.records.messages import Fact
-from driftwatch.records.runs import Run
+from driftwatch.records.runs import Reason, Run
 from driftwatch.records.signals import (
     COMPLETION_TOKENS,
     COST,
@@ -32,7 +49,6 @@ from driftwatch.records.signals import (
     amount,
 )
 from driftwatch.records.text import moment, percent, some
-from driftwatch.stats.cause import config_changes, served_change, with_changed_replies
 from driftwatch.stats.inquiry import Inquiry, result_without_attempts
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
@@ -58,24 +74,31 @@ class SignalMonitor(Monitor):
     incident_kind = SIGNAL
     latest_run_only = True
 
-    def after_run(self, tx: WatchTransaction, result: RunResult) -> None:
+    def after_run(self, view: WatchView, result: RunResult) -> Observations:
         watch, run = result.watch, result.run
         if run.tier is Tier.HOLDOUT or not _answered(result.counts):
             return
-        tracks = _record(tx, result)
-        unseen = [name for name in watch.settings.signals if name not in run.signals]
-        whole = run.tier is Tier.FULL and run.measured
-        if whole and (new := unannounced(tx, "signal_unseen", unseen)):
-            title = f"the replies give no figure for {some(new)}, so it would not page"
-            send_notice(tx, "signal_unseen", title, [Fact("Why", NO_FIGURE)], command="validate")
-        watched = _watched(tx.session, watch, run, tracks)
+        tracks, uncomparable = _record(view, result)
+        for name in uncomparable:
+            if incident := view.incident(SIGNAL, name):
+                yield _without_tiers(incident, [run.tier])
+        if run.tier is Tier.FULL and run.measured:
+            unseen = dict.fromkeys(
+                name for name in watch.settings.signals if name not in run.signals
+            )
+            title = f"the replies give no figure for {some(unseen)}, so it would not page"
+            why = Fact("Why", NO_FIGURE)
+            yield Notice("signal_unseen", title, [why], command="validate", subjects=unseen)
+        watched = [
+            e for e in _watched(view.session, watch, run, tracks) if e.rule.name not in uncomparable
+        ]
         for each in watched:
-            if each.told and (incident := incidents.find(tx, SIGNAL, each.rule.name)):
-                repairs.note(tx, incident, run, signals.looks_recovered(each))
+            if each.told and (incident := view.incident(SIGNAL, each.rule.name)):
+                yield Recovery(incident.id, run, signals.looks_recovered(each))
         if result_without_attempts(_inquiry(watch, run, result.counts, watched)) is None:
             paging = [each for each in watched if _pages(watch, each.rule.name)]
             in_doubt = result_without_attempts(_inquiry(watch, run, result.counts, paging)) is None
-            tx.plan_confirmation(self.name, run, suspicion=in_doubt)
+            yield FreshAttempts(self.name, run, in_doubt, None if in_doubt else run.tier)
 
     async def confirm(self, confirming: Confirming) -> Conclusion | None:
         watch, run = confirming.context.watch, confirming.run
@@ -87,32 +110,41 @@ class SignalMonitor(Monitor):
         if results == {Result.UNANSWERED} and any(_pages(watch, name) for name in outcomes):
             return None
 
-        def conclude(tx: WatchTransaction) -> str:
-            _apply(tx, watch, run, outcomes)
+        def conclude(view: WatchView) -> Observations:
+            yield from _apply(view, watch, run, outcomes)
             if Result.MOVED in results:
-                return "confirmed"
-            return "recovered" if Result.RECOVERED in results else "not_reproduced"
+                yield Settled("confirmed")
+            else:
+                yield Settled("recovered" if Result.RECOVERED in results else "not_reproduced")
 
         return conclude
 
-    def on_reload(self, tx: WatchTransaction, reload: Reload) -> None:
+    def on_reload(self, view: WatchView, reload: Reload) -> Observations:
         watch = reload.watch
         still_open = set()
-        for name in _open_subjects(tx.session, watch.name):
-            incident = incidents.find(tx, SIGNAL, name)
-            if incident and _outlasts(tx, reload, incident):
-                still_open.add(name)
+        for name in _open_subjects(view.session, watch.name):
+            if incident := view.incident(SIGNAL, name):
+                change = _after_reload(reload, incident)
+                yield change
+                if isinstance(change, Update):
+                    still_open.add(name)
+                    # A new baseline's figures can also be the same after a repair.
+                    yield from map(RunNow, incident.evidence.shifts if reload.new_baseline else ())
         for tier in Tier if reload.new_baseline else ():
-            tracks = tx.session.memory.get(watch.name, _TRACKS.of(tier)) or {}
+            tracks = view.get(_TRACKS.of(tier)) or {}
             kept = {name: track for name, track in tracks.items() if name in still_open}
-            tx.session.memory.put(watch.name, _TRACKS.of(tier), kept or None)
-        if new := unannounced(tx, "signal_not_baselined", watch.unbaselined_signals):
-            title = f"the baseline has no figures for {some(new)}"
-            so = Fact("So", "the gate does not check it, and the daemon compares with its own runs")
-            send_notice(tx, "signal_not_baselined", title, [so], command=RECORD)
+            view.put(_TRACKS.of(tier), kept or None)
+        lacking = dict.fromkeys(watch.unbaselined_signals)
+        title = f"the baseline has no figures for {some(lacking)}"
+        so = Fact("So", "the gate does not check it, and the daemon compares with its own runs")
+        yield Notice("signal_not_baselined", title, [so], command=RECORD, subjects=lacking)
 
-    def tiers_to_recheck(self, tx: WatchTransaction, incident: Incident[object]) -> Iterable[Tier]:
-        found = incidents.find(tx, SIGNAL, incident.subject)
+    def gate(self, watch: Watch, counts: Counts, repeats: int) -> Inquiry[list[Reason]]:
+        rules = [watch.signals[name] for name in watch.settings.signals]
+        return gate_signals(rules, counts, comparable(watch.baselined, counts), repeats)
+
+    def tiers_to_recheck(self, view: WatchView, incident: Incident[object]) -> Iterable[Tier]:
+        found = view.incident(SIGNAL, incident.subject)
         return found.evidence.shifts if found else ()
 
 
@@ -137,13 +169,13 @@ def _told(session: Session, watch: Watch, name: str, tier: Tier) -> Shift | None
     return found.evidence.shifts.get(tier) if found else None
 
 
-def _record(tx: WatchTransaction, result: RunResult) -> dict[str, Track]:
-    """Add the run to the track of each signal that it gave.
+def _record(view: WatchView, result: RunResult) -> tuple[dict[str, Track], list[str]]:
+    """Add the run to each signal's track. Also gives those whose incident lost its reference.
 
     In a run with too many errors for a verdict, the cases that did answer can still page.
     """
     watch, run = result.watch, result.run
-    tracks, at = _tracks(tx.session, run), run.started_at.timestamp()
+    tracks, at, uncomparable = _tracks(view.session, run), run.started_at.timestamp(), []
     counts = result.counts if run.measured else _answered(result.counts)
     # Cases that were added since the baseline never displace the reference of the others.
     older = {i: case for i, case in counts.items() if watch.baseline and i in watch.baseline.cases}
@@ -155,7 +187,7 @@ def _record(tx: WatchTransaction, result: RunResult) -> dict[str, Track]:
             signals.figures_of(watch.baselined, name),
         )
         to_cover = signals.figures_of(older, name) or figures
-        track, told = tracks.get(name) or Track(at), _told(tx.session, watch, name, run.tier)
+        track, told = tracks.get(name) or Track(at), _told(view.session, watch, name, run.tier)
         baselined_again = track.stand_in and run.measured and signals.covers(approved, to_cover)
         # A notice makes its level the usual one, but only until the signal is named.
         named_since_a_notice = track.start != Level() and _pages(watch, name)
@@ -168,19 +200,16 @@ def _record(tx: WatchTransaction, result: RunResult) -> dict[str, Track]:
                 tracks[name] = track.with_point(point, in_incident=told is not None)
         elif run.measured:
             tracks[name] = Track(at, stand_in=figures)
-            if told and (incident := incidents.find(tx, SIGNAL, name)):
-                _drop_tiers(tx, incident, [run.tier])
-    tx.session.memory.put(watch.name, _TRACKS.of(run.tier), tracks)
-    return tracks
+            uncomparable += [name] if told else []
+    view.put(_TRACKS.of(run.tier), tracks)
+    return tracks, uncomparable
 
 
 def _watched(
     session: Session, watch: Watch, run: Run, tracks: Mapping[str, Track]
 ) -> list[Watched]:
     # A fall says more than a notice, so notices wait while one is open or may be about to.
-    pending = session.confirmations.pending(watch.name)
-    checking = any(c.tier is run.tier and c.kind in ("drift", "critical") for c in pending)
-    quiet = run.measured and not (checking or open_falls(session, watch.name))
+    quiet = run.measured and not is_falling(session, watch.name, run.tier)
     found = []
     for name, rule in watch.signals.items():
         if name in run.signals and name in tracks and (quiet or _pages(watch, name)):
@@ -200,65 +229,55 @@ def _inquiry(
     return signals.decide(watched, case_ids, watch.settings.repeats)
 
 
-def _apply(tx: WatchTransaction, watch: Watch, run: Run, outcomes: Mapping[str, Outcome]) -> None:
-    tracks = _tracks(tx.session, run)
+def _apply(
+    view: WatchView, watch: Watch, run: Run, outcomes: Mapping[str, Outcome]
+) -> Observations:
+    tracks = _tracks(view.session, run)
     moved = {name for name, each in outcomes.items() if each.result is Result.MOVED}
-    replies_changed = replies.changes(tx.session, watch.name).get(replies.TARGET)
+    replies_changed = view.get(CHANGED_REPLIES.of(TARGET))
     for name in sorted(outcomes.keys() & tracks.keys()):
-        outcome, incident = outcomes[name], incidents.find(tx, SIGNAL, name)
+        outcome, incident = outcomes[name], view.incident(SIGNAL, name)
         shift, tracks[name] = outcome.shift, signals.settled(tracks[name], outcome)
         if shift and not _pages(watch, name):
             tracks[name] = signals.restarted(tracks[name], shift)
             reported = replies_changed and abs(replies_changed.onset_at - _onset(shift)) < _TOGETHER
             if not (moved.intersection(_FOLLOWS.get(name, ())) or (reported and name not in TIMES)):
-                _send_notice(tx, run, name, shift)
+                yield _notice(run, name, shift)
         elif shift and name in moved:
-            _report(tx, watch, run, name, shift, incident)
+            yield _report(view, watch, run, name, shift, incident)
         elif shift and incident:
             news = f"{name} has improved to {amount(name, shift.now)}, but has not recovered"
-            shifts = {**incident.evidence.shifts, run.tier: shift}
-            incidents.update(tx, _with_shifts(incident, shifts), news)
+            yield _with_shifts(incident, {**incident.evidence.shifts, run.tier: shift}, news)
         elif incident and outcome.result is Result.RECOVERED:
-            _recover(tx, run, incident)
-    tx.session.memory.put(watch.name, _TRACKS.of(run.tier), tracks)
+            yield from _recovery(run, incident)
+    view.put(_TRACKS.of(run.tier), tracks)
 
 
-def _send_notice(tx: WatchTransaction, run: Run, name: str, shift: Shift) -> None:
-    side = "up" if shift.side == UP else "down"
-    code, subject = "signal_moved", f"{name} {side}"
-    label, change = name, f"{amount(name, shift.usual)} → {amount(name, shift.now)}"
-    if name == LATENCY:
-        code, subject, change = "latency", side, f"{shift.usual:.2f} → {shift.now:.2f} s"
-    elif name == COMPLETION_TOKENS:
-        code, subject, label = "token_use", side, "token use"
-        change = f"{shift.usual:.0f} → {shift.now:.0f} output tokens"
-    if unannounced(tx, code, [subject]):
-        title = f"{label} moved on the {run.tier} tier: {change} a reply"
-        send_notice(tx, code, title, [Fact("Since", moment(_onset(shift)))], command="runs")
+def _notice(run: Run, name: str, shift: Shift) -> Notice:
+    title = f"{shift_in_words(name, shift)} on the {run.tier} tier"
+    since, side = Fact("Since", moment(_onset(shift))), "up" if shift.side == UP else "down"
+    return Notice("signal_moved", title, [since], command="runs", subjects={f"{name} {side}": None})
 
 
 def _report(
-    tx: WatchTransaction,
+    view: WatchView,
     watch: Watch,
     run: Run,
     name: str,
     shift: Shift,
     incident: Incident[Shifts] | None,
-) -> None:
-    finding = _finding(tx.session, watch, run, name, shift)
+) -> Problem | Update:
+    finding = _finding(view.session, watch, run, name, shift)
     if incident is None:
         evidence = Shifts({run.tier: shift}, dict(islice(_approved(watch, name), _FIGURES_KEPT)))
-        incidents.page(tx, SIGNAL, finding, evidence, subject=name)
-        return
-    known = incident.evidence.shifts
-    incident = _with_shifts(incident, {**known, run.tier: shift})
-    tolerance = watch.signals[name].tolerance
+        return Problem(SIGNAL, finding, evidence, subject=name)
+    known, tolerance = incident.evidence.shifts, watch.signals[name].tolerance
+    change = _with_shifts(incident, {**known, run.tier: shift})
     if run.tier not in known and any(_accounts_for(e, shift, tolerance) for e in known.values()):
-        incidents.update(tx, incident)
-        return
-    finding = replace(finding, onset_at=incident.finding.onset_at)
-    news = f"{name} has got worse; {finding.headline}"
-    incidents.page(tx, SIGNAL, finding, incident.evidence, news, name)
+        return change
+    return Problem(
+        SIGNAL, finding, change.evidence, f"{name} has got worse; {finding.headline}", name
+    )
 
 
 def _accounts_for(told: Shift, new: Shift, tolerance: float) -> bool:
@@ -268,54 +287,50 @@ def _accounts_for(told: Shift, new: Shift, tolerance: float) -> bool:
     return told.side == new.side and new_share <= told_share + margin
 
 
-def _recover(tx: WatchTransaction, run: Run, incident: Incident[Shifts]) -> None:
+def _recovery(run: Run, incident: Incident[Shifts]) -> Observations:
     name = incident.subject
     others = {tier: each for tier, each in incident.evidence.shifts.items() if tier is not run.tier}
     now = f"{amount(name, run.signals[name])} on the {run.tier} tier"
     for tier in others:
-        tx.request_run(tier)  # its next slot may be a day away
+        yield RunNow(tier)
         news = f"{name} has recovered to {now}; the {tier} tier is being run to check the rest"
-        incidents.update(tx, _with_shifts(incident, others), news)
+        yield _with_shifts(incident, others, news)
     if not others:
-        incidents.resolve(tx, incident, f"{name} has recovered, to {now}")
+        yield Ended(SIGNAL, Ending.REPAIRED, f"{name} has recovered, to {now}", name)
 
 
-def _outlasts(tx: WatchTransaction, reload: Reload, incident: Incident[Shifts]) -> bool:
-    """Resolve the incident if the reload accepts it, or hides its recovery. True if it stays."""
+def _after_reload(reload: Reload, incident: Incident[Shifts]) -> Ended | Update:
+    """The incident ends if the reload accepts it, or hides its recovery."""
     watch, name = reload.watch, incident.subject
     if not (watch.baseline and _pages(watch, name)):
         why = f"{name} is no longer named under `signals`" if watch.baseline else "no baseline"
-        incidents.resolve(tx, incident, f"{incidents.UNREPAIRED}: {why}")
-        return False
+        return Ended(SIGNAL, Ending.UNREPAIRED, why, name)
     if reload.new_baseline:
         then, now = incident.evidence.approved, dict(_approved(watch, name))
         same = [then[key] == now[key] for key in then.keys() & now.keys()]
         if not (same and all(same)) and (then or name not in watch.unbaselined_signals):
-            by = watch.baseline.approved_by
-            incidents.resolve(tx, incident, f"a new baseline was approved by {by}")
-            return False
-        for tier in incident.evidence.shifts:
-            tx.request_run(tier)  # the figures can also be the same after a repair
-    return _drop_tiers(tx, incident, reload.stopped_tiers)
+            why = f"a new baseline was approved by {watch.baseline.approved_by}"
+            return Ended(SIGNAL, Ending.ACCEPTED, why, name)
+    return _without_tiers(incident, reload.stopped_tiers)
 
 
-def _drop_tiers(tx: WatchTransaction, incident: Incident[Shifts], tiers: Iterable[Tier]) -> bool:
-    """Forget tiers whose recovery could never be seen. True if the incident stays open."""
+def _without_tiers(incident: Incident[Shifts], tiers: Iterable[Tier]) -> Ended | Update:
+    """Forget tiers whose recovery could never be seen."""
     shifts = incident.evidence.shifts
     if kept := {tier: shifts[tier] for tier in shifts.keys() - set(tiers)}:
-        incidents.update(tx, _with_shifts(incident, kept))
-    else:
-        why = "the compared cases were edited, or are no longer run"
-        incidents.resolve(tx, incident, f"{incidents.UNREPAIRED}: {why}")
-    return bool(kept)
+        return _with_shifts(incident, kept)
+    why = "the compared cases were edited, or are no longer run"
+    return Ended(SIGNAL, Ending.UNREPAIRED, why, incident.subject)
 
 
 def _approved(watch: Watch, name: str) -> Iterable[tuple[str, float]]:
     return ((key, each.mean) for key, each in signals.figures_of(watch.baselined, name).items())
 
 
-def _with_shifts(incident: Incident[Shifts], shifts: Mapping[Tier, Shift]) -> Incident[Shifts]:
-    return replace(incident, evidence=replace(incident.evidence, shifts=shifts))
+def _with_shifts(
+    incident: Incident[Shifts], shifts: Mapping[Tier, Shift], news: str | None = None
+) -> Update:
+    return Update(SIGNAL, replace(incident.evidence, shifts=shifts), news, incident.subject)
 
 
 def _onset(shift: Shift) -> datetime:
@@ -323,23 +338,18 @@ def _onset(shift: Shift) -> datetime:
 
 
 def _finding(session: Session, watch: Watch, run: Run, name: str, shift: Shift) -> Finding:
-    assert watch.baseline
-    cause, evidence = Cause.UNKNOWN, served_change(watch.baseline.target, run.target)
-    if changes := config_changes(watch.baseline, run):
-        cause, evidence = Cause.CONFIG, f"Not as at the baseline: {'; '.join(changes)}. {evidence}"
-    elif name not in watch.measures:  # a check's number may also have moved with its judge
-        cause = Cause.TARGET
-    onsets = {
-        role: each.onset_at
-        for role, each in replies.changes(session, watch.name).items()
-        if role == replies.TARGET or name in watch.measures
-    }
-    cause, evidence = with_changed_replies(cause, evidence, onsets)
+    judged = name in watch.measures  # a check's number may also have moved with its judge
+    why = explain_without_cases(session, watch, run, _onset(shift), judged)
     change = f"{amount(name, shift.usual)} → {amount(name, shift.now)} on the {run.tier} tier"
     facts = (
         Fact("Usual → now", f"{change}; the tolerance is {percent(watch.signals[name].tolerance)}"),
         Fact("Since", moment(_onset(shift))),
-        Fact("What moved", f"{cause}. {evidence}"),
+        *why.facts,
         Fact("Confirmed", f"fresh attempts gave {amount(name, shift.fresh)}"),
     )
-    return Finding(shift_in_words(name, shift), _onset(shift), facts, cause=cause, run_id=run.id)
+    return Finding(
+        shift_in_words(name, shift), _onset(shift), facts, cause=why.cause, run_id=run.id
+    )
+
+
+MONITORS = [SignalMonitor()]

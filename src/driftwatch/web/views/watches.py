@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from driftwatch.app.reports.search import CaseFilter
-from driftwatch.app.reports.status import State, WatchStatus, status_of
+from driftwatch.app.reports.status import WatchStatus, status_of, worst_first
 from driftwatch.engine.config.watch import Watch
 from driftwatch.records.cases import Tier
 from driftwatch.records.runs import Purpose
@@ -21,9 +21,7 @@ _MOST_RUNS, _MOST_INCIDENTS = 10, 30
 
 
 def overview(session: Session, names: Iterable[str], now: datetime) -> dict[str, Any]:
-    order = list(State)
-    statuses = [status_of(session, name, now) for name in names]
-    return {"statuses": sorted(statuses, key=lambda status: order.index(status.state))}
+    return {"statuses": worst_first(session, names, now)}
 
 
 def watch(

@@ -1,5 +1,7 @@
 """Incidents store how they ended, messages can be sent as a group, and deploys are recorded."""
 
+import json
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -10,6 +12,7 @@ down_revision = "0002"
 def upgrade() -> None:
     _store_endings()
     _add_traffic()
+    _move_changed_replies()
     op.add_column("outbox", sa.Column("group_id", sa.Integer()))
     op.create_table(
         "deploys",
@@ -74,3 +77,16 @@ def _add_traffic() -> None:
         sa.Column("words", sa.Integer(), nullable=False),
         sa.Column("anchor", sa.Integer(), nullable=False),
     )
+
+
+def _move_changed_replies() -> None:
+    """A reported change gets a key of its own, where every monitor can read it."""
+    bind = op.get_bind()
+    found = bind.execute(
+        sa.text("SELECT watch, key, value FROM memory WHERE key LIKE 'reply_status/%'")
+    )
+    for watch, key, value in found.all():
+        if change := json.loads(value).get("change"):
+            moved = key.replace("reply_status", "changed_replies")
+            row = {"watch": watch, "key": moved, "value": json.dumps(change)}
+            bind.execute(sa.text("INSERT INTO memory VALUES (:watch, :key, :value)"), row)

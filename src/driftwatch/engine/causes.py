@@ -1,0 +1,242 @@
+"""Gathering what a page about failing cases says: the cases, replies before and after, a cause."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from driftwatch.engine.config.watch import Watch
+from driftwatch.engine.measuring.paid_calls import PaidCalls
+from driftwatch.engine.measuring.spending import Spender
+from driftwatch.engine.model_changes import RECALIBRATION_DUE, TARGET, changed_replies
+from driftwatch.engine.monitor import Confirming
+from driftwatch.grading.answer_key import AnswerKey
+from driftwatch.records.attempts import Attempt, Outcome
+from driftwatch.records.calls import Reply, Usage
+from driftwatch.records.cases import Tier
+from driftwatch.records.counts import Tally, total
+from driftwatch.records.incidents import MOST_SAMPLES, Cause, FallenCase
+from driftwatch.records.messages import Fact, Sample
+from driftwatch.records.runs import Run
+from driftwatch.records.text import excerpt, some
+from driftwatch.stats import retrieval
+from driftwatch.stats.cause import Changes, Clues, changes_between, replies_change, what_moved
+from driftwatch.stats.changes import output_tokens
+from driftwatch.stats.retrieval import Retrieval
+from driftwatch.store.session import Session
+
+_LONGEST_REPLY = 20_000
+_RUNS_SEARCHED = 50
+_USUAL_RUNS = 3  # good runs, from which a case's usual documents are taken
+_RETRIEVAL_CASES = 100  # of the fallen cases, and of the others
+_REJUDGED = 10  # old replies, each at least once
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    cause: Cause
+    facts: tuple[Fact, ...]
+    samples: tuple[Sample, ...] = ()
+
+
+def critical_first(cases: Sequence[FallenCase]) -> tuple[FallenCase, ...]:
+    return tuple(sorted(cases, key=lambda case: not case.critical))
+
+
+async def explain(
+    confirming: Confirming, cases: Sequence[FallenCase], onset_at: datetime
+) -> Explanation:
+    context, run = confirming.context, confirming.run
+    watch, fallen = context.watch, [case.case_id for case in cases]
+    shown = fallen[:MOST_SAMPLES]
+
+    def gather(session: Session) -> tuple[dict[str, Reply], list[Attempt]]:
+        digest = run.baseline_digest or ""
+        pinned = session.pins.replies(run.watch, digest, shown, Outcome.PASS, onset_at)
+        return pinned, list(session.attempts.of_run(run.id, shown, Outcome.FAIL))
+
+    before, failures = await context.store.reading(gather)
+    judged = {
+        attempt.case_id
+        for attempt in failures
+        if any(check.judged and check.outcome is Outcome.FAIL for check in attempt.grade.checks)
+    }
+    old_replies = await _judged_again(confirming, {i: before[i] for i in judged if i in before})
+
+    def conclude(session: Session) -> Explanation:
+        retrieves = any(documents_of(each.reply) for each in failures) or any(
+            map(documents_of, before.values())
+        )
+        found = _retrieval(session, run, fallen, onset_at) if retrieves else None
+        clues = Clues(bool(judged), old_replies, _tokens(session, watch, run, onset_at), found)
+        return _explained(
+            session, run, changes_at_onset(session, watch, run, onset_at, fallen), clues
+        )
+
+    after = {attempt.case_id: attempt for attempt in reversed(failures)}
+    samples = tuple(_sample(after[i], before.get(i)) for i in shown if i in after)
+    return replace(await context.store.reading(conclude), samples=samples)
+
+
+def explain_without_cases(
+    session: Session, watch: Watch, run: Run, onset_at: datetime, judged: bool
+) -> Explanation:
+    return _explained(session, run, changes_at_onset(session, watch, run, onset_at), Clues(judged))
+
+
+def changes_at_onset(
+    session: Session, watch: Watch, run: Run, onset_at: datetime, fallen: Collection[str] = ()
+) -> Changes:
+    """Between the last good run, or failing that the baseline, and the first bad run."""
+    just_after = onset_at + timedelta(milliseconds=1)
+    first_bad = next(iter(session.runs.results(run.watch, run.tier, 1, just_after)), run)
+    good = _good_runs(session, run, run.tier, onset_at - timedelta(milliseconds=1))[:1]
+    # The other tier may have seen these very cases pass since then.
+    other = Tier.SMOKE if run.tier is Tier.FULL else Tier.FULL
+    for each in _good_runs(session, run, other, onset_at)[:1] if fallen else ():
+        counts = session.runs.counts(each.id)
+        seen = total(counts[case_id] for case_id in fallen if case_id in counts)
+        good += [each] if seen.passed > 2 * seen.failed else []
+    last_good = max(good, key=lambda each: each.started_at, default=None)
+    since = last_good.started_at if last_good else watch.baseline and watch.baseline.recorded
+    until = first_bad.finished_at or onset_at
+    deploys = session.deploys.between(run.watch, since or onset_at, until)
+    return changes_between(last_good or watch.baseline, first_bad, deploys)
+
+
+def documents_of(reply: Reply | None) -> tuple[str, ...]:
+    """What was retrieved for it: the sources, or where it names none, the passages."""
+    turns = (reply.turns or (reply,)) if reply else ()
+    return tuple(dict.fromkeys(each for turn in turns for each in turn.sources or turn.context))
+
+
+def _explained(session: Session, run: Run, changes: Changes, clues: Clues) -> Explanation:
+    cause, evidence = what_moved(changes, clues)
+    changed = {
+        role: change
+        for role, change in changed_replies(session, run.watch).items()
+        if role == TARGET or clues.judged
+    }
+    if (
+        cause is Cause.UNKNOWN
+        and len(changed) == 1
+        and not (clues.retrieval and clues.retrieval.is_unclear)
+    ):
+        cause = Cause(next(iter(changed)))
+    words = [
+        f"{cause}.",
+        *(replies_change(role, c.onset_at) for role, c in changed.items()),
+        evidence,
+    ]
+    if session.memory.get(run.watch, RECALIBRATION_DUE) and clues.judged:
+        words.append("Recalibration is due.")
+    facts = [Fact("What moved", " ".join(words))]
+    if changes.deploys:
+        facts.append(Fact("Deploys", some(map(str, changes.deploys))))
+    if found := clues.retrieval:
+        facts.append(Fact("Retrieval", found.in_words))
+        for label, documents in (("Documents gone", found.went), ("Documents new", found.came)):
+            if documents and (found.is_cause or found.is_unclear):
+                facts.append(
+                    Fact(label, some(excerpt(each, 60) for each in documents), quotes=True)
+                )
+    return Explanation(cause, tuple(facts))
+
+
+def _good_runs(session: Session, run: Run, tier: Tier, onset_at: datetime) -> list[Run]:
+    """The tier's last verdicts before the onset, under the run's baseline. Newest first."""
+    earlier = session.runs.results(run.watch, tier, _RUNS_SEARCHED, onset_at)
+    return [
+        each for each in earlier if each.measured and each.baseline_digest == run.baseline_digest
+    ]
+
+
+def _retrieval(
+    session: Session, run: Run, fallen: list[str], onset_at: datetime
+) -> Retrieval | None:
+    fallen = fallen[:_RETRIEVAL_CASES]
+    counts = session.runs.counts(run.id)
+    others = [i for i, case in counts.items() if not case.failed][:_RETRIEVAL_CASES]
+    ids = [*fallen, *others]
+    earlier = _good_runs(session, run, run.tier, onset_at)[:_USUAL_RUNS]
+    before = _replies(
+        each for good in earlier for each in session.attempts.of_run(good.id, ids, Outcome.PASS)
+    )
+    pinned = session.pins.replies(run.watch, run.baseline_digest or "", ids, Outcome.PASS, onset_at)
+    before = {case_id: [reply] for case_id, reply in pinned.items()} | before
+    groups = (
+        before,
+        _replies(session.attempts.of_run(run.id, fallen, Outcome.FAIL)),
+        _replies(session.attempts.of_run(run.id, others)),
+    )
+
+    def compared(read: Callable[[Reply], Iterable[str]]) -> Retrieval | None:
+        return retrieval.compare(
+            *(
+                {i: [frozenset(read(r)) for r in own] for i, own in group.items()}
+                for group in groups
+            )
+        )
+
+    # A document can keep its name and lose the passage that mattered.
+    by_name, by_passage = compared(documents_of), compared(lambda reply: reply.context)
+    return (
+        by_passage
+        if by_passage and by_passage.is_cause and not (by_name and by_name.is_cause)
+        else by_name
+    )
+
+
+def _replies(attempts: Iterable[Attempt]) -> dict[str, list[Reply]]:
+    found: dict[str, list[Reply]] = {}
+    for attempt in attempts:
+        if attempt.reply:
+            found.setdefault(attempt.case_id, []).append(attempt.reply)
+    return found
+
+
+def _tokens(
+    session: Session, watch: Watch, run: Run, onset: datetime
+) -> tuple[float, float] | None:
+    """Before and now, from the same cases: the last good run's, or failing that the baseline's."""
+    before, now, baseline = None, output_tokens(run), watch.baseline
+    if run.tier is Tier.FULL and baseline and baseline.attempts and baseline.usage.output_tokens:
+        before = baseline.usage.output_tokens / baseline.attempts
+    for earlier in _good_runs(session, run, run.tier, onset)[:1]:
+        before = output_tokens(earlier) if earlier.cases_digest == run.cases_digest else before
+    return None if before is None or now is None else (before, now)
+
+
+async def _judged_again(confirming: Confirming, replies: dict[str, Reply]) -> Tally:
+    """How today's judge grades replies that once passed. A few are judged several times."""
+    context, outcomes = confirming.context, []
+    if not (keys := [context.watch.keys[i] for i in replies if i in context.watch.keys]):
+        return Tally()
+
+    async def judge(key: AnswerKey) -> Attempt:
+        grade = await key.grade(replies[key.case.case_id])
+        if grade.judge:
+            outcomes.append(grade.outcome)
+        return Attempt(key.case.case_id, key.case.category, 1, context.clock(), grade, Usage())
+
+    calls = PaidCalls(context, lambda s, *_: confirming.sampler.keep_alive(s), Spender.DAEMON)
+    await calls.make(keys * min(_REJUDGED // len(keys), 3), judge)
+    return Tally(outcomes.count(Outcome.PASS), outcomes.count(Outcome.FAIL))
+
+
+def _sample(failure: Attempt, before: Reply | None) -> Sample:
+    reason = "; ".join(failure.grade.reasons)
+    turn = failure.failing_turn
+    texts = _shown(before, turn), _shown(failure.reply, turn)
+    documents = (
+        tuple(excerpt(d, 300) for d in documents_of(r)[:20]) for r in (before, failure.reply)
+    )
+    return Sample(failure.case_id, *texts, reason, turn, *documents)
+
+
+def _shown(reply: Reply | None, turn: int | None) -> str | None:
+    if reply is None:
+        return None
+    reply = reply.of_turn(turn)
+    text = reply.text or ", ".join(f"[calls {call.name}]" for call in reply.tool_calls)
+    half = _LONGEST_REPLY // 2
+    return text if len(text) <= _LONGEST_REPLY else f"{text[:half]}\n…\n{text[-half:]}"
