@@ -41,12 +41,12 @@ def checks_its_own_token(handler: Handler) -> Handler:
 
 @web.middleware
 async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
+    if request.method not in ("GET", "HEAD") and _is_cross_site(request):
+        raise RefusedError(403, "a change that another site asked for was refused")
     if request.match_info.handler in _OPEN:
         return await handler(request)
     token = await token_of(request)
     _check_host(request)
-    if request.method not in ("GET", "HEAD") and _is_cross_site(request):
-        raise RefusedError(403, "a change that another site asked for was refused")
     logging_in = request.match_info.handler in (log_in, log_in_by_link)
     if logging_in or await _is_known(request, token):
         return await handler(request)
