@@ -18,7 +18,7 @@ watches:
     target:
       kind: openai # openai | responses | anthropic | gemini | litellm | http | command | python
       base_url: https://api.openai.com/v1
-      model: gpt-4o
+      model: gpt-5.6-luna
       api_key: ${OPENAI_API_KEY} # or api_key_file, which is read again when it changes
       system: You answer questions about the shop's policies. Returns are free for 30 days.
       price: {input_per_million: 2.50, output_per_million: 10.00} # yours may differ
@@ -26,7 +26,7 @@ watches:
     checks: # added to every case
       - max_length: 2000
     # judge:
-    #   target: {kind: anthropic, model: claude-sonnet-4-5}
+    #   target: {kind: anthropic, model: MODEL}
     #   rubric: rubric.yaml
     # holdout: {dir: holdout/, key_file: holdout.key}
     baseline: baselines/support.json # the default; keep it in version control

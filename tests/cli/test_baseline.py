@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.support.chat_server import ChatServer
 from tests.support.projects import Folder, numbered_cases
 
 CASES = numbered_cases(6)
@@ -98,3 +99,22 @@ def test_rewriting_most_cases_does_not_hide_a_lower_total(tmp_path, model):
     project.write_cases([CASES[0], *(case | {"expected": "other"} for case in CASES[1:])])
     refusal = json.loads(project.record("--json", status=1).stdout)
     assert (refusal["path"], refusal["problem"]) == (None, "lower beyond noise in the suite")
+
+
+def test_a_zero_is_refused_until_accepted_and_is_recorded_again_once_it_passes(tmp_path):
+    with ChatServer(lambda _: "wrong") as server:
+        project = Folder(tmp_path, server, numbered_cases(2))
+        assert "the whole baseline (0/20)" in project.record(status=1).stderr
+        server.answer = lambda prompt: "right" if prompt < "q2" else "wrong"
+        project.record()
+        project.write_cases(numbered_cases(2) + numbered_cases(6, "new", start=2))
+        refusal = project.record("--only-new", status=1).stderr
+        assert "the category `new` (0/60)" in refusal
+        assert project.json("baseline", "show")["overall"] == "20/20"
+        project.record(*refusal.rpartition("add: ")[2].split())
+        assert project.json("baseline", "show")["overall"] == "20/80"
+
+        server.answer, asked = (lambda _: "right"), len(server.requests)
+        project.record("--only-new")
+        assert len(server.requests) - asked == 60
+        assert project.json("baseline", "show")["overall"] == "80/80"

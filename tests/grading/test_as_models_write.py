@@ -177,7 +177,7 @@ async def test_a_number_is_read_in_any_notation(reply, number):
 async def test_nothing_passes_when_the_token_limit_came_before_the_answer(text, spec):
     result = await grade(Reply(text, cut_off=True), spec)
     assert (result.outcome, "token limit" in result.reasons[0]) == ("fail", True)
-    assert (await grade(Reply(text), spec)).outcome == "pass"
+    assert (await grade(Reply(text), spec)).outcome == ("fail" if text.strip() else "pass")
 
 
 async def test_the_judge_is_not_asked_about_an_answer_that_never_came():

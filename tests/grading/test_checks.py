@@ -167,7 +167,7 @@ async def test_is_json_takes_only_what_a_parser_would(reply, outcome):
         ("contains: x, path: $.a", "As [1] says, no.", "malformed"),
         ("json_schema: {type: object}", "prose", "malformed"),
         ("number: 3", "3 or 4", "fail"),
-        ("number: 35", "3,5", "fail"),
+        ("number: 35", "3, 5", "fail"),
         ("number: 1, path: $.a", '{"a": true}', "fail"),
     ],
 )

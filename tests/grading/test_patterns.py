@@ -2,12 +2,13 @@ import asyncio
 import json
 import subprocess
 import sys
+import threading
 
 import pytest
 
-from driftwatch.grading import patterns
+from driftwatch.documents import patterns, worker
 from driftwatch.records.faults import UserError
-from driftwatch.targets.reply_paths import check_path
+from driftwatch.targets.reply_paths import check_path, find
 from tests.grading.support import grade, key
 
 RUNAWAY, BAIT = "^(a|aa)+$", "a" * 200 + "!"
@@ -46,6 +47,25 @@ async def test_a_runaway_pattern_errors_while_the_loop_goes_on(spec, reply, monk
     assert grading.result().outcome == "error"
     assert "ran for over" in grading.result().reasons[0]
     assert turns > 10
+
+
+async def test_work_with_no_pattern_is_stopped_at_its_limit_too(monkeypatch):
+    monkeypatch.setattr(worker, "TIME_LIMIT", 0.1)
+    before = set(threading.enumerate())
+    rows = json.dumps([{"n": n} for n in range(20_000)])
+    result = await grade(rows, "json_schema: {uniqueItems: true}")
+    assert (result.outcome, "took over" in result.reasons[0]) == ("error", True)
+    for thread in set(threading.enumerate()) - before:
+        thread.join(10)
+        assert not thread.is_alive()
+
+
+@pytest.mark.parametrize("test", [f"@ =~ /{RUNAWAY}/", f"match(@, '{RUNAWAY}')"])
+def test_a_targets_reply_path_has_the_limit_too(test, monkeypatch):
+    monkeypatch.setattr(patterns, "TIME_LIMIT", 0.05)
+    assert find("$[?@ =~ /A+/i]", [["aa", "ab"]]) == ["aa"]
+    with pytest.raises(worker.TooSlowError):
+        find(f"$[?{test}]", [[BAIT]])
 
 
 async def test_a_pattern_that_only_needs_longer_still_decides():

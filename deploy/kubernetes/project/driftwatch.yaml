@@ -9,7 +9,7 @@ watches:
   assistant:
     target:
       kind: openai
-      model: gpt-4o-mini
+      model: gpt-5.6-luna
       api_key: ${OPENAI_API_KEY}
     cases: [cases.yaml]
     baseline: baseline.json # a ConfigMap has no folders

@@ -28,10 +28,10 @@ def record(
         int, typer.Option(min=1, max=1000, metavar="N", help="Attempts of each case.")
     ] = 10,
     only_new: Annotated[
-        bool, typer.Option("--only-new", help="Measure only the cases that are not baselined.")
+        bool, typer.Option("--only-new", help="Measure only cases not baselined, or at 0%.")
     ] = False,
     accept_lower: Annotated[
-        bool, typer.Option("--accept-lower", help="Approve it even if it is really lower.")
+        bool, typer.Option("--accept-lower", help="Approve it even if it is lower, or at 0%.")
     ] = False,
     from_run: Annotated[
         str | None,
@@ -67,7 +67,7 @@ def record(
     elif recorded.path and recorded.baseline:
         _describe(recorded.baseline)
         say(f"Wrote {Place(recorded.path)}. Commit it.")
-    statuses = {Outcome.NO_VERDICT: NO_VERDICT, Outcome.LOWER: FAILED}
+    statuses = {Outcome.NO_VERDICT: NO_VERDICT, Outcome.LOWER: FAILED, Outcome.ZERO: FAILED}
     raise typer.Exit(statuses.get(recorded.outcome, PASSED))
 
 
@@ -158,6 +158,13 @@ def _explain(watch: "Watch", recorded: "Recorded") -> None:
         change = f"{percent(old.overall.rate)} → {percent(new.overall.rate)}"
         note(
             f"Not written: {change} overall, and {recorded.problem}.\n"
+            f"To approve it with no new calls, add: --accept-lower --from-run {recorded.run_id}",
+            "red",
+        )
+    elif recorded.outcome is Outcome.ZERO:
+        note(
+            f"Not written: {recorded.problem}, so no fall there could page. "
+            f"See why: driftwatch show {recorded.run_id}\n"
             f"To approve it with no new calls, add: --accept-lower --from-run {recorded.run_id}",
             "red",
         )

@@ -7,7 +7,6 @@ import sys
 import threading
 import traceback
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
 from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
@@ -15,6 +14,7 @@ from types import ModuleType
 from typing import Any, cast
 
 from driftwatch.documents.files import read_bytes
+from driftwatch.documents.worker import ordinary, start_thread
 from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import Place, UserError
 
@@ -135,35 +135,18 @@ async def call_function(function: Callable[..., Any], *args: Any, timeout: float
         if inspect.iscoroutinefunction(function):
             result = function(*args)
         else:
-            future: Future[Any] = Future()
-            threading.Thread(target=_settle, args=(future, function, args), daemon=True).start()
-            result = await asyncio.wrap_future(future)
+            result = await asyncio.wrap_future(start_thread(lambda: function(*args))[0])
         if inspect.isawaitable(result):
             running = asyncio.run_coroutine_threadsafe(_contained(result), _users_loop())
             return await asyncio.wrap_future(running)
         return result
 
 
-def _settle(future: Future[Any], function: Callable[..., Any], args: tuple[Any, ...]) -> None:
-    if future.set_running_or_notify_cancel():
-        try:
-            future.set_result(function(*args))
-        except BaseException as error:
-            future.set_exception(_ordinary(error))
-
-
 async def _contained(awaitable: Awaitable[Any]) -> Any:
     try:
         return await awaitable
     except BaseException as error:
-        raise _ordinary(error) from None
-
-
-def _ordinary(error: BaseException) -> Exception:
-    """A `sys.exit()` or a cancellation in users' code must not stop us."""
-    if isinstance(error, Exception) and not isinstance(error, StopIteration):
-        return error
-    return RuntimeError(f"the function raised {error!r}")
+        raise ordinary(error) from None
 
 
 @cache

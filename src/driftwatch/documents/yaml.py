@@ -10,6 +10,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from driftwatch.documents import limits
 from driftwatch.documents.files import read_text
+from driftwatch.documents.json import parse_json
 from driftwatch.documents.tree import MAX_DEPTH, Items, Scalar, Table
 from driftwatch.records.faults import Place, UserError
 
@@ -32,6 +33,11 @@ _SHAPES = {
     "SequenceEndEvent": limits.END,
     "MappingEndEvent": limits.END,
 }
+
+
+def read_tree(path: Path) -> Any:
+    """A file that can be JSON or YAML, as a rubric or a schema can."""
+    return parse_json(read_text(path), path) if path.suffix.lower() == ".json" else read_yaml(path)
 
 
 def read_yaml(path: Path) -> Any:

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from driftwatch.engine.config.holdout import OpenHoldout
 from driftwatch.engine.config.watch import Watch
+from driftwatch.records.attempts import GRADING_REVISION
 from driftwatch.records.baselines import GapReference
 from driftwatch.records.counts import Counts
 from driftwatch.records.signals import NO_FIGURES
@@ -69,14 +70,17 @@ def add_references(
     rewrite would erase the evidence.
     """
     earlier = [r for r in known_references(session, watch) if _shares(r.holdout, holdout.digests)]
-    kept = {each.batch: each.holdout for each in _in_force(earlier)}
+    kept = {each.batch: each for each in _in_force(earlier)}
     judged = {i: case._replace(figures=NO_FIGURES) for i, case in tuned.items() if case.tally.total}
     references = []
     for batch, ids in holdout.batches.items():
         answered = (i for i in ids if i in sealed and sealed[i].tally.total)
         if measured := {i: sealed[i]._replace(figures=NO_FIGURES) for i in answered}:
             at = now.replace(microsecond=0)
-            references.append(GapReference(batch, at, kept.get(batch, measured), judged))
+            first = kept.get(batch)
+            figures = first.holdout if first else measured
+            revision = first.grading_revision if first else GRADING_REVISION
+            references.append(GapReference(batch, at, figures, judged, grading_revision=revision))
     keep_references(session, watch.name, references)
 
 

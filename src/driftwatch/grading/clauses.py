@@ -3,19 +3,21 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from driftwatch.documents.patterns import is_linear
 from driftwatch.grading import paths
 from driftwatch.grading.checks.base import (
-    NO_ANSWER,
+    AnswerCheck,
     Better,
+    CallingCheck,
     Check,
     Finding,
     MalformedError,
     UndecidedError,
     UnfitError,
     View,
-    is_unanswered,
 )
 from driftwatch.grading.values import canonical, shown
+from driftwatch.records.calls import Reply
 from driftwatch.records.digests import digest_of
 
 _OPPOSITE: dict[Better, Better] = {"higher": "lower", "lower": "higher", "neither": "neither"}
@@ -41,19 +43,34 @@ class Clause:
 
     async def examine(self, view: View) -> Finding:
         """Whether the reply keeps this rule, or UnfitError or UndecidedError."""
-        view = self.check.admit(view)
-        if self.path:
-            view = await self._aimed(view, self.path)
-        found = await self.check.apply(view, self.negated)
-        return Finding(
-            found.holds != self.negated,
-            f"{self.path}: {found.fact}" if self.path else found.fact,
-            found.malformed and not self.negated,
-            found.value,
+        check, linear = self.check, is_linear(self.path)
+        if isinstance(check, CallingCheck | Conditional):
+            found = await check.call(await view.work(lambda: self._aim(view), linear), self.negated)
+        else:
+            found = await view.work(
+                lambda: check.apply(self._aim(view), self.negated), linear and check.linear
+            )
+        return found._replace(
+            holds=found.holds != self.negated,
+            fact=f"{self.path}: {found.fact}" if self.path else found.fact,
+            malformed=found.malformed and not self.negated,
         )
 
-    async def _aimed(self, view: View, path: str) -> View:
-        found = await paths.matches(path, view.documents)
+    async def asks_for_no_text(self, view: View) -> bool:
+        """Whether an empty reply keeps this rule and another does not, as with `empty: true`."""
+        if self.path or not isinstance(self.check, AnswerCheck):
+            return False
+        blank, other = (View(view.case, Reply(t), t, worker=view.worker) for t in ("", "\ufffc"))
+        try:
+            return (await self.examine(blank)).holds and not (await self.examine(other)).holds
+        except (UnfitError, UndecidedError):
+            return False
+
+    def _aim(self, view: View) -> View:
+        view, path = self.check.admit(view), self.path
+        if not path:
+            return view
+        found = paths.matches(path, view.documents)
         if not paths.is_singular(path):
             return replace(view, value=found, aimed=True)
         if not found and not self.check.reads_missing:
@@ -78,11 +95,10 @@ class Conditional:
         return [sorted(clause.digest for clause in part) for part in (self.when, self.then)]
 
     def admit(self, view: View) -> View:
-        if is_unanswered(view.reply):
-            raise UnfitError(NO_ANSWER)
+        view.require_answer()
         return view
 
-    async def apply(self, view: View, negated: bool) -> Finding:
+    async def call(self, view: View, negated: bool) -> Finding:
         try:
             condition = await _all_of(self.when, view)
         except MalformedError:

@@ -6,10 +6,9 @@ from functools import reduce
 from typing import Any
 
 from driftwatch.grading.answer_key import AnswerKey
-from driftwatch.grading.checks.base import Better
-from driftwatch.grading.measures import merged
+from driftwatch.grading.checks.base import Better, merged
 from driftwatch.grading.subject import context_of, input_text
-from driftwatch.records.attempts import Grade, Outcome
+from driftwatch.records.attempts import GRADING_REVISION, Grade, Outcome
 from driftwatch.records.calls import Identity, Reply, Usage
 from driftwatch.records.cases import Case, Turn
 
@@ -52,6 +51,10 @@ class ConversationKey(AnswerKey):
     def measures(self) -> dict[str, Better]:
         return merged(key.measures for key in self.parts)
 
+    def without_judge(self) -> AnswerKey:
+        turns = tuple(key.without_judge() for key in self.turns)
+        return replace(self, turns=turns, whole=self.whole and self.whole.without_judge())
+
     def replies_to_parts(self, reply: Reply) -> list[tuple[AnswerKey, Reply]]:
         """A turn's case then has the conversation so far as its input."""
         parts = []
@@ -69,29 +72,41 @@ class ConversationKey(AnswerKey):
             parts.append((self.whole, reply))
         return parts
 
-    async def grade(self, reply: Reply) -> Grade:
+    async def grade(self, reply: Reply, revision: int = GRADING_REVISION) -> Grade:
         """The judge is called only if every rule of every turn passes."""
         parts = self.replies_to_parts(reply)
         last = len(self.turns)
         # The case's own rules read the last reply, and its criteria read all the replies.
+        of_last = [clause for key in self.parts[last - 1 :] for clause in key.clauses]
+
+        async def graded(key: AnswerKey, said: Reply, number: int) -> Grade:
+            rules = self.turns[number - 1].clauses if number < last else of_last
+            return await key.grade_beside(rules, said, revision)
+
         grades = [
-            _of_turn(await replace(key, judge=None).grade(said), min(number, last))
+            _of_turn(await graded(key.without_judge(), said, number), min(number, last))
             for number, (key, said) in enumerate(parts, 1)
         ]
         if all(grade.outcome is Outcome.PASS for grade in grades):
             for number, (key, said) in enumerate(parts, 1):
                 if key.judge and not grades[-1].judge_erred:
-                    judged = await replace(key, clauses=()).grade(said)
+                    judged = await graded(replace(key, clauses=()), said, number)
                     grades.append(_of_turn(judged, number if number <= last else None))
         return _combined(grades)
 
 
 def _of_turn(grade: Grade, number: int | None) -> Grade:
-    where = f"turn {number}" if number else "whole conversation"
+    """A check that knows the turn of the tool call that failed it keeps that turn."""
+    own = {f"{check.name}: {check.reason}": check.turn for check in grade.checks if check.turn}
+
+    def placed(reason: str) -> str:
+        turn = own.get(reason, number)
+        return f"turn {turn}: {reason}" if turn else f"whole conversation: {reason}"
+
     return replace(
         grade,
-        reasons=tuple(f"{where}: {reason}" for reason in grade.reasons),
-        checks=tuple(replace(check, turn=number) for check in grade.checks),
+        reasons=tuple(map(placed, grade.reasons)),
+        checks=tuple(replace(check, turn=check.turn or number) for check in grade.checks),
     )
 
 

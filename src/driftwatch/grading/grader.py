@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from driftwatch.documents.worker import Worker
 from driftwatch.grading.answer_key import AnswerKey, statements
 from driftwatch.grading.checks.expectations import HasFields, Mentions
 from driftwatch.grading.checks.text import Equals, OneOf
@@ -33,6 +34,7 @@ class Grader:
     ) -> None:
         self.judge = judge
         self.embedder = embedder
+        self._worker = Worker()
         self._reader = RuleReader(root, embedder)
         self._clauses = self._read(rules)
         self._digests = {clause.digest for clause in self._clauses}
@@ -79,7 +81,7 @@ class Grader:
         *turns, whole = keys
         digest = digest_of([key.digest for key in keys])
         return ConversationKey(
-            case, digest, (), None, _NO_CRITERIA, turns=tuple(turns), whole=whole
+            case, digest, (), None, _NO_CRITERIA, self._worker, turns=tuple(turns), whole=whole
         )
 
     def _key(self, case: Case, shared: tuple[Clause, ...]) -> AnswerKey:
@@ -107,7 +109,7 @@ class Grader:
             raise UserError(faults)
         judge = self.judge if criteria or case.must_mention or case.unacceptable else None
         digest = self._digest(case, own, criteria, judged=judge is not None)
-        return AnswerKey(case, digest, own + shared, judge, criteria)
+        return AnswerKey(case, digest, own + shared, judge, criteria, self._worker)
 
     def _compares_with_reference(self, own: Sequence[Clause]) -> bool:
         return any(clause.check.needs_reference for clause in (*own, *self._clauses))

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 from driftwatch.documents.validation import did_you_mean
+from driftwatch.documents.worker import TooSlowError, Worker, is_small
 from driftwatch.grading.prompt import request_for
 from driftwatch.grading.rubric import Criterion, Rubric
 from driftwatch.grading.subject import Subject, subject_of
@@ -34,6 +36,7 @@ class Judgement:
 class Judge:
     target: Target
     rubric: Rubric | None = None
+    worker: Worker = field(default_factory=Worker, compare=False)
 
     def criteria(self, names: Iterable[str] | None = None) -> dict[str, Criterion]:
         """The rubric's criteria of these names, or all of them. An unknown name is a UserError."""
@@ -56,8 +59,10 @@ class Judge:
             return Judgement((), None, Usage())
         identity: Identity | None = None
         usage, problem, fatal = Usage(), "", False
+        quick = is_small((subject.output, subject.context, subject.actions, subject.trace))
         for _ in range(2):
-            reply = await self.target.call(request_for(subject, criteria, identity is not None))
+            write = partial(request_for, subject, criteria, identity is not None)
+            reply = await self.target.call(await self.worker.run(write, quick=quick))
             usage += reply.usage
             if isinstance(reply, CallError):
                 problem, fatal = reply.message, reply.fatal
@@ -66,8 +71,10 @@ class Judge:
                 continue
             identity = identity.merged(reply.identity) if identity else reply.identity
             try:
-                return Judgement(_results(reply, criteria, subject), identity, usage)
-            except UnreadableError as error:
+                read = partial(_results, reply, criteria, subject)
+                results = await self.worker.run(read, quick=quick and is_small(reply))
+                return Judgement(results, identity, usage)
+            except (UnreadableError, TooSlowError) as error:
                 problem = str(error)
         problem = f"the judge gave no verdict: {excerpt(problem, MAX_REASON_LENGTH)}"
         errors = tuple(CheckResult(name, Outcome.ERROR, problem, judged=True) for name in criteria)

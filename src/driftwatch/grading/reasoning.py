@@ -4,7 +4,10 @@ import re
 from collections.abc import Container
 
 _TAG = r"(?:\w{1,10}:)?(?:think|thinking|thoughts?|reasoning|scratchpad|inner_monologue)"
+# gpt-oss, from a server that drops special tokens: the channel's name runs into the first word.
+_BARE_ANALYSIS = r"\A(?-i:analysis(?=[A-Z][a-z'’]*[,:]? \S|[^\x00-\x7f]))"
 _OPENINGS = (
+    _BARE_ANALYSIS,
     rf"<{_TAG}>",
     r"\[THINK\]",  # Mistral
     r"◁think▷",  # Kimi
@@ -24,13 +27,14 @@ _CLOSINGS = (
     r"Here is my response:",
 )
 _MARK = re.compile(
-    r"(?=[<\[◁]|assistant|Here)"  # only for speed
+    r"(?=[<\[◁]|assistant|analysis|Here)"  # only for speed
     f"(?:(?P<opening>{'|'.join(_OPENINGS)})|{'|'.join(_CLOSINGS)})",
     re.IGNORECASE,
 )
 _ANSWER_TOKENS = re.compile(
     r"<\|(?:return|end|(?:begin|end)_of_solution|(?:START|END)_RESPONSE)\|>"
 )
+_STRETCH, _LONGEST_MARK = 50_000, 100
 # Few texts hold any of these, and looking for them is much quicker than the patterns are.
 _HINTS = (
     "think",
@@ -46,9 +50,19 @@ _HINTS = (
 def marks_in(text: str) -> list[re.Match[str]]:
     """Each mark that opens or closes reasoning, apart from those that the text only quotes."""
     lowered = text.lower()
-    if not any(hint in lowered for hint in _HINTS):
+    if not any(hint in lowered for hint in _HINTS) and not text.startswith("analysis"):
         return []
-    return [mark for mark in _MARK.finditer(text) if not _is_quoted(text, mark)]
+    # `re` keeps other threads waiting while it searches, so it is given a stretch at a time.
+    marks: list[re.Match[str]] = []
+    for start in range(0, len(text), _STRETCH):
+        after = max(start, marks[-1].end() if marks else 0)
+        found = _MARK.finditer(text, after, start + _STRETCH + _LONGEST_MARK)
+        marks += (mark for mark in found if mark.start() < start + _STRETCH)
+    return [mark for mark in marks if not _is_quoted(text, mark)]
+
+
+def is_bare_analysis(text: str) -> bool:
+    return bool(re.match(_BARE_ANALYSIS, text)) and "assistantfinal" not in text
 
 
 def answer_of(text: str, data: Container[int] = ()) -> str:

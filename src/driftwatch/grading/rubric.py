@@ -17,7 +17,7 @@ from pydantic import (
 
 from driftwatch.documents.fields import Label, Model, TextList
 from driftwatch.documents.validation import validate
-from driftwatch.grading.files import read_tree
+from driftwatch.documents.yaml import read_tree
 from driftwatch.grading.values import canonical
 from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import Place, UserError

@@ -7,8 +7,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from driftwatch.grading import patterns
-from driftwatch.grading.files import read_tree
+from driftwatch.documents import patterns
+from driftwatch.documents.yaml import read_tree
 from driftwatch.grading.values import canonical, shown
 from driftwatch.records.digests import digest_of
 from driftwatch.records.text import excerpt
@@ -114,7 +114,7 @@ def _timed(draft: Any) -> Any:
     from jsonschema.validators import extend
 
     def pattern(validator: Any, wanted: str, data: Any, schema: Any) -> Iterator[Any]:
-        if isinstance(data, str) and not patterns.search_blocking(wanted, data):
+        if isinstance(data, str) and not patterns.search(wanted, data):
             yield ValidationError(f"{shown(data)} does not match {shown(wanted)}")
 
     def pattern_properties(validator: Any, wanted: Any, data: Any, schema: Any) -> Iterator[Any]:
@@ -140,4 +140,4 @@ def _timed(draft: Any) -> Any:
 
 def _keys_matching(pattern: str, data: Any) -> list[str]:
     keys = data if isinstance(data, dict) else ()
-    return [key for key in keys if patterns.search_blocking(pattern, key)]
+    return [key for key in keys if patterns.search(pattern, key)]

@@ -38,7 +38,18 @@ _REFUSAL = re.compile(
     r"|I (?:can['’]t|cannot|won['’]t|will not))",
     re.IGNORECASE,
 )
-_STATED = re.compile(r"\bverdict(?: is|[*_]*+:)[\s*_\"]*+(pass|fail)\b", re.IGNORECASE)
+_STATED = re.compile(
+    r"""(?: \bverdict\ is
+      | \b(?:verdict|final\ \w{1,12}|conclusion|overall|decision|result|grade) [*_]*+ : )
+    [\s*_"]*+ (pass|fail|(?:yes|no)(?=[*_."]*+[ \t]*+(?:\n|\Z))) (?:e[sd]|s)? \b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# A verdict that stands out: alone on its line, or in capitals as the last word.
+_CLOSING = re.compile(
+    r"""^[^\w\n"'>]{0,10}+ (?i:(pass|fail)(?:ed)?) [^\w\n]{0,10}+ $
+      | (?<![/"']) (?<!not\ ) (?<!not\ a\ ) \b(PASS|FAIL)(?:ED|S)? [\s*_.!]{0,10}+ \Z""",
+    re.MULTILINE | re.VERBOSE,
+)
 _ABOUT_VERDICTS = re.compile(r'"(?:verdict|pass|passed|score)"', re.IGNORECASE)
 _LAYOUT = re.compile(r"[\s\\\"'{}\[\]]+")
 
@@ -109,8 +120,7 @@ def read_verdicts(
         stated: set[bool] = set()
         if len(criteria) == 1 and not criterion.scale:
             found += _leading(prose)
-            said = islice(_STATED.finditer(prose), MOST_PIECES)
-            stated = {each[1].lower() == "pass" for each in said if not graded.holds(each[0])}
+            stated = _stated(prose, graded)
         if not found:
             raise UnreadableError(f"nothing decides `{name}` in {shown(text)}")
         if len({verdict.passed for verdict in found} | stated) > 1:
@@ -119,6 +129,17 @@ def read_verdicts(
         if len({verdict.score for verdict in found}) > 1:  # they agree on the verdict alone
             verdicts[name] = verdicts[name]._replace(score=None)
     return verdicts
+
+
+def _stated(prose: str, graded: _Graded) -> set[bool]:
+    """The verdicts in the judge's prose. None decides alone, but each can contradict another."""
+    said = islice(_STATED.finditer(prose), MOST_PIECES)
+    words = [each[1] for each in said if not graded.holds(each[0])]
+    for each in islice(_CLOSING.finditer(prose), MOST_PIECES):
+        # So short a word may be in the graded text by chance, so only a pass is taken for a quote.
+        word = (each[1] or each[2]).lower()
+        words += [word] if word == "fail" or not graded.holds(word) else []
+    return {VERDICT_WORDS[word.lower()] for word in words}
 
 
 def _own_words(text: str, graded: _Graded) -> tuple[list[Any], str]:

@@ -6,6 +6,11 @@ from enum import StrEnum
 
 from driftwatch.records.calls import Identity, Reply, Usage
 
+# Goes up with each release that corrects verdicts. Case digests stay, so that baselines do.
+# 2: numbers in other scripts and notations, the dotted İ, broken tool calls, empty replies,
+#    reasoning in the harmony format, and streamed calls that share an index.
+GRADING_REVISION = 2
+
 
 class Outcome(StrEnum):
     PASS = "pass"
@@ -33,6 +38,9 @@ class Grade:
     judge: Identity | None = None  # None where the judge was not called or never answered
     judge_usage: Usage = Usage()
     fatal: bool = False  # the judge's every further call would fail too
+    replayed: bool = False  # the error is that a cache answered
+    # It fails, but would pass as its baseline was graded. Comparisons with that count it a pass.
+    corrected: bool = False
 
 
 @dataclass(frozen=True, slots=True)

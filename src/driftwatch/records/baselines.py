@@ -18,6 +18,7 @@ class GapReference:
     tuned: Counts
     accepted_by: str | None = None  # set where a person accepted a wider gap as the reference
     reason: str | None = None
+    grading_revision: int = 1  # of `holdout`
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,3 +39,4 @@ class Baseline:
     judge_usage: Usage = Usage()
     attempts: int = 0
     holdout: tuple[GapReference, ...] = ()
+    grading_revision: int = 1  # the earliest by which any of `cases` was graded

@@ -115,6 +115,12 @@ class ToolCall:
     # What the call's result must name. It differs on each attempt, and not every API gives one.
     id: str | None = field(default=None, compare=False)
     result: str | None = field(default=None, compare=False)  # from the case's `tool_results`
+    takes_text: bool = field(default=False, compare=False)  # the tool's input is not JSON
+
+    @property
+    def is_broken(self) -> bool:
+        """Whether no program could run it: its arguments should be a JSON object, and are not."""
+        return isinstance(self.arguments, str) and not self.takes_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +145,10 @@ class Reply:
     provider_state: Any = None
     session: str | None = None  # the target's own id for the conversation, for the next call
     unfinished: str | None = None  # why the conversation could not go on after this reply
+    hint: str | None = None  # a setting that may have misread it, to name if it fails
+    read_since: int = 1  # the first grading revision that reads the provider's response this way
+    # What names this one response, such as its id and time. Only the target itself reads it.
+    stamp: tuple[str, Any] | None = field(default=None, compare=False)
     # In a conversation, the reply to each turn that was played. The other fields are then those
     # of the last turn, except that `tool_calls`, `usage` and `identity` cover all turns.
     turns: "tuple[Reply, ...]" = ()  # quoted whole, or the codec cannot resolve it
@@ -155,6 +165,7 @@ class CallError:
     message: str
     fatal: bool = False  # every further call would fail too: a refused key, an unknown model
     usage: Usage = Usage(calls=1)
+    replayed: bool = False  # a cache answered in the model's place
 
 
 class Target(Protocol):

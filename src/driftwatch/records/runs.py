@@ -111,6 +111,10 @@ class Run:
     usage: Usage = Usage()
     judge_usage: Usage = Usage()
     signals: Mapping[str, float] = field(default_factory=dict)  # each one's mean over the cases
+    grading_revision: int = 1
+    # Cases whose failures are not held against the target: their baseline was graded another way.
+    corrected: tuple[str, ...] = ()
+    replayed: int = 0  # attempts that a cache answered
 
     @classmethod
     def queued(

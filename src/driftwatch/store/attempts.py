@@ -136,6 +136,7 @@ def _row(run_seq: int | None, attempt: Attempt) -> dict[str, Any]:
         "reply": reply and reply.text,
         "reply_parts": parts or None,
         "reasons": {"attempt": grade.reasons, "checks": check_reasons}
+        | ({"corrected": True} if grade.corrected else {})
         if grade.reasons or any(check_reasons)
         else None,
         "sealed": attempt.sealed,
@@ -163,6 +164,7 @@ def _attempt(row: Row[Any]) -> Attempt:
         judging["erred"],
         judging["identity"] and from_json(Identity, judging["identity"]),
         from_json(Usage, judging["usage"]),
+        corrected="corrected" in reasons,
     )
     identity = from_json(Identity, row.identity)
     reply = None

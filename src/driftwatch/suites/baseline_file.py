@@ -28,7 +28,7 @@ from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import Place, UserError
 from driftwatch.records.signals import NO_FIGURES, TIMES, Figure, levels, rounded
 
-FORMAT_VERSION = 2  # format 1 has no `signals`
+FORMAT_VERSION = 3  # format 2 has no `grading_revision`, and format 1 no `signals` either
 
 _TALLY = re.compile(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*")
 _REMEDY = "restore it from version control, or delete it and run `driftwatch baseline record`"
@@ -77,6 +77,7 @@ class _Batch(Model):
     recorded: _Moment
     accepted_by: str | None = None
     reason: str | None = None
+    grading_revision: PositiveInt = 1
     holdout: Mapping[str, _Case]
     tuned: Mapping[str, _Case]
 
@@ -91,6 +92,7 @@ class _File(Model):
     judge: Identity | None = None
     rubric_version: _Version = None
     rubric_digest: str | None = None
+    grading_revision: PositiveInt = 1
     overall: _Tally
     by_category: Mapping[str, _Tally] = {}
     criteria: Mapping[str, _Tally] = {}  # for the reader: the sums of the cases' own
@@ -143,18 +145,26 @@ def parse_baseline(text: str, path: Path) -> Baseline:
         attempts=file.attempts,
         holdout=tuple(
             GapReference(
-                b.batch, b.recorded, _counts(b.holdout), _counts(b.tuned), b.accepted_by, b.reason
+                b.batch,
+                b.recorded,
+                _counts(b.holdout),
+                _counts(b.tuned),
+                b.accepted_by,
+                b.reason,
+                b.grading_revision,
             )
             for b in file.holdout
         ),
+        grading_revision=file.grading_revision,
     )
 
 
 def baseline_json(baseline: Baseline) -> dict[str, Any]:
     criteria = by_check(case._replace(checks=NO_TALLIES) for case in baseline.cases.values())
     signals = levels(_figures(case) for case in baseline.cases.values())
+    is_revised = _revision(baseline) or any(map(_revision, baseline.holdout))
     return {
-        "format_version": FORMAT_VERSION if signals else 1,
+        "format_version": FORMAT_VERSION if is_revised else 2 if signals else 1,
         "recorded": _stamp(baseline.recorded),
         "approved_by": baseline.approved_by,
         "reason": baseline.reason,
@@ -162,6 +172,7 @@ def baseline_json(baseline: Baseline) -> dict[str, Any]:
         "judge": to_json(baseline.judge),
         "rubric_version": baseline.rubric_version,
         "rubric_digest": baseline.rubric_digest,
+        **_revision(baseline),
         "overall": str(baseline.overall),
         "by_category": _written(baseline.by_category),
         "criteria": _written(criteria),
@@ -178,12 +189,17 @@ def baseline_json(baseline: Baseline) -> dict[str, Any]:
                 "recorded": _stamp(reference.recorded),
                 "accepted_by": reference.accepted_by,
                 "reason": reference.reason,
+                **_revision(reference),
                 "holdout": _cases(reference.holdout),
                 "tuned": _cases(reference.tuned),
             }
             for reference in baseline.holdout
         ],
     }
+
+
+def _revision(graded: Baseline | GapReference) -> dict[str, int]:
+    return {"grading_revision": graded.grading_revision} if graded.grading_revision > 1 else {}
 
 
 def baseline_text(baseline: Baseline) -> str:

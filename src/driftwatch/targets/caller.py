@@ -4,18 +4,22 @@ import asyncio
 import random
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
+from functools import cached_property, partial
 from time import perf_counter
 
+from driftwatch.documents.worker import TooSlowError, Worker, is_small
 from driftwatch.records.calls import CallError, Reply, Request, Usage
 from driftwatch.records.faults import UserError
 from driftwatch.records.text import excerpt
+from driftwatch.targets.caches import Replays
 from driftwatch.targets.failures import SendError
 from driftwatch.targets.pace import Pace
-from driftwatch.targets.secrecy import hide, hide_keys
+from driftwatch.targets.secrecy import hide, hide_in_reply, hide_keys
 from driftwatch.targets.settings import CommonSettings
+from driftwatch.targets.values import identify
 
 _FIRST_BACKOFF = 0.3
 _FIRST_RATE_LIMIT_BACKOFF = 2.0
@@ -36,8 +40,13 @@ class Sender(ABC):
     requested: str | None = None
     setup: Mapping[str, str]
     secrets: set[str]  # all that it has held so far, since a late error may quote an old one
+    not_keys: Set[str] = frozenset()  # those of `secrets` that are not hidden in a reply
     enforces_schema = False
     is_chat = False  # a model's own API: it runs no tools itself, and checks the history it is sent
+
+    @cached_property
+    def worker(self) -> Worker:
+        return Worker()
 
     @abstractmethod
     def prepare(self, request: Request) -> object:
@@ -73,6 +82,7 @@ class Caller:
         self._pace = pace
         self._recorded_as = recorded_as
         self._schema_refused = False
+        self._replays = Replays()
 
     @property
     def requested(self) -> str | None:
@@ -103,7 +113,8 @@ class Caller:
                     identity = replace(outcome.identity, requested=self._recorded_as)
                     outcome = replace(outcome, identity=identity)
                 seconds = outcome.usage.seconds or seconds  # a sender may time itself more exactly
-                return replace(outcome, usage=spent + self._counted(outcome.usage, seconds))
+                usage = spent + self._counted(outcome.usage, seconds)
+                return replace(outcome, usage=usage, stamp=None)
             spent += self._counted(outcome.usage, 0.0)
             if outcome.wait:
                 self._pace.hold(outcome.wait)
@@ -116,7 +127,7 @@ class Caller:
                 await self._back_off(outcome, retried)
                 retried += 1
             else:
-                return CallError(self._describe(outcome), outcome.fatal, spent)
+                return CallError(self._describe(outcome), outcome.fatal, spent, outcome.replayed)
 
     async def aclose(self) -> None:
         await self._sender.aclose()
@@ -128,15 +139,29 @@ class Caller:
             await self._pace.turn()
             started = perf_counter()
             async with asyncio.timeout(timeout):
-                return await self._sender.send(request), perf_counter() - started
+                reply = await self._send(request)
+            seconds = perf_counter() - started
+            self._replays.refuse(request, reply)
+            hidden = partial(hide_in_reply, reply, self._sender.secrets - self._sender.not_keys)
+            return await self._sender.worker.run(hidden, quick=is_small(reply)), seconds
         except SendError as error:
             return error, 0.0
+        except TooSlowError as error:
+            return SendError(str(error)), 0.0
         except TimeoutError:
             return SendError(f"timed out: no whole reply within {timeout:g} s", retry=True), 0.0
         except UserError as error:  # a secret's file that cannot be read
             return SendError(str(error), fatal=True), 0.0
         except Exception as error:  # one odd reply must not end a run
             return SendError(f"unexpected {type(error).__name__}", str(error)), 0.0
+
+    async def _send(self, request: Request) -> Reply:
+        try:
+            return await self._sender.send(request)
+        except SendError as error:
+            if not error.blocked:
+                raise
+            return Reply("", identify(self._sender.requested, ()), error.usage, blocked=True)
 
     async def _back_off(self, error: SendError, retried: int) -> None:
         if error.wait is not None:
@@ -150,13 +175,9 @@ class Caller:
             await asyncio.sleep(seconds)
 
     def _counted(self, usage: Usage, seconds: float) -> Usage:
-        cost, price = usage.cost_usd, self._settings.price
-        if price and usage.input_tokens is not None and usage.output_tokens is not None:
-            cost = (
-                usage.input_tokens * price.input_per_million
-                + usage.output_tokens * price.output_per_million
-            ) / 1e6
-        return Usage(1, usage.input_tokens, usage.output_tokens, cost, seconds)
+        priced = self._settings.price.of(usage) if self._settings.price else None
+        cost = usage.cost_usd if priced is None else priced
+        return Usage(usage.calls or 1, usage.input_tokens, usage.output_tokens, cost, seconds)
 
     def _describe(self, error: SendError) -> str:
         # Hidden before it is shortened, or half of a secret could be left.

@@ -11,8 +11,10 @@ from pydantic import Field, SecretStr, field_validator
 from driftwatch.documents.fields import Label, ProjectPath, read_secret
 from driftwatch.records.calls import Fixture, Request
 from driftwatch.records.digests import digest_of
+from driftwatch.targets.caches import asking_no_cache
 from driftwatch.targets.caller import Sender
 from driftwatch.targets.secrecy import (
+    plain_settings,
     secrets_in_data,
     secrets_in_headers,
     secrets_in_url,
@@ -101,6 +103,8 @@ class ChatSender(Sender):
             *secrets_in_headers(self.headers),
             *secrets_in_data(params),
         }
+        self.not_keys = plain_settings(base_url or "", self.headers)
+        self.headers = asking_no_cache(self.headers)
 
     def api_key(self) -> str | None:
         if key := read_secret(self._settings.api_key, self._settings.api_key_file):

@@ -1,8 +1,8 @@
 """The HTTP client of the direct chat kinds and the `http` kind."""
 
 import json
-from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from urllib.parse import urljoin
 from driftwatch.network import proxy_for
 from driftwatch.records.faults import Place, UserError
 from driftwatch.targets.failures import MAX_REPLY_BYTES, SendError, too_large
-from driftwatch.targets.secrecy import hide_credentials, origin
+from driftwatch.targets.secrecy import origin
 
 if TYPE_CHECKING:
     import ssl
@@ -75,20 +75,13 @@ class Client:
             await session.close()
 
     async def fetch(
-        self,
-        method: str,
-        url: str,
-        headers: Mapping[str, str],
-        body: bytes | None,
-        secrets: Container[str] = (),
+        self, method: str, url: str, headers: Mapping[str, str], body: bytes | None
     ) -> Response:
-        """Those of `secrets` that the headers send as keys are hidden in the reply."""
         home = origin(url)
         for _ in range(_MOST_REDIRECTS):
             response = await self._fetch_once(method, url, home, headers, body)
             if not 300 <= response.status < 400:
-                text = hide_credentials(response.text, headers, secrets)
-                return response if text is response.text else replace(response, text=text)
+                return response
             url = urljoin(url, response.headers.get("Location", ""))
             if origin(url) != home:
                 raise redirected_away(response.status, home, url)

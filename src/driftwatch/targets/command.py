@@ -29,7 +29,7 @@ from driftwatch.targets.caller import Sender
 from driftwatch.targets.failures import SendError
 from driftwatch.targets.processes import Finished, run_program
 from driftwatch.targets.reply_paths import ReplyPaths
-from driftwatch.targets.secrecy import SHORTEST_KEY, hide, is_secret_name, secrets_in_arguments
+from driftwatch.targets.secrecy import hide, is_secret_name, secrets_in_arguments
 from driftwatch.targets.settings import CommonSettings, Retries, Timeout
 from driftwatch.targets.templates import Template, files_named
 from driftwatch.targets.variables import messages_of, missing_history, variables_of, without_fixture
@@ -238,7 +238,7 @@ class CommandSender(Sender):
                 stop_at=self._preset.stop_at if self._preset else None,
             )
             spent = kept.spent if kept else Usage()
-            reply = await asyncio.to_thread(self._read, finished, space, environment, spent)
+            reply = await self.worker.run(lambda: self._read(finished, space, environment, spent))
             if kept:
                 kept.spent += reply.usage
             return reply
@@ -258,9 +258,7 @@ class CommandSender(Sender):
     def _read(
         self, finished: Finished, space: Workspace, environment: dict[str, str], spent: Usage
     ) -> Reply:
-        # Injected text can make an agent print its key, and replies go to the store and to Slack.
-        keys = [secret for secret in list(self.secrets) if len(secret) >= SHORTEST_KEY]
-        stdout = hide(finished.stdout, keys)
+        stdout = finished.stdout
         agent = self._read_agent(
             finished.status, Output(stdout, finished.stderr, environment, spent)
         )
@@ -271,7 +269,7 @@ class CommandSender(Sender):
             output = space.read(name)
         reply = Reply(said, malformed=f"the program did not write {name}")
         if output is not None:
-            reply = self._settings.reply.read(hide(output, keys), self.requested)
+            reply = self._settings.reply.read(output, self.requested)
         if agent:
             reply = replace(
                 agent,
@@ -286,7 +284,7 @@ class CommandSender(Sender):
             reply = replace(reply, trace=reply.trace or said or None)
         diff = space.diff(name, self._preset.housekeeping if self._preset else ())
         usage = replace(reply.usage, seconds=finished.seconds)
-        return replace(reply, usage=usage, diff=hide(diff, keys))
+        return replace(reply, usage=usage, diff=diff)
 
     def _read_agent(self, status: int, output: Output) -> Reply | None:
         """A preset's own account of a failure says more than the exit status does."""

@@ -20,7 +20,7 @@ from driftwatch.records.calls import (
 )
 from driftwatch.records.text import excerpt, plural
 from driftwatch.targets.caller import Sender
-from driftwatch.targets.values import as_text
+from driftwatch.targets.values import as_text, table
 
 
 class ConversationPlayer:
@@ -86,10 +86,10 @@ class _Conversation:
             reply = await self._play_turn()
             if isinstance(reply, CallError):
                 where = f"turn {len(turns) + 1}: " if self._script.later_inputs else ""
-                return CallError(where + reply.message, reply.fatal, self._spent)
+                return replace(reply, message=where + reply.message, usage=self._spent)
             if given is not None and not reply.unfinished:
                 reply = replace(reply, unfinished=self._why_no_next_turn(reply))
-            turns.append(reply)
+            turns.append(replace(reply, provider_state=None))
             if given is None or reply.unfinished or reply.malformed:
                 break
             self._request = _next_turn(_with_reply(self._request, reply), given)
@@ -135,12 +135,20 @@ class _Conversation:
         results, called = self._script.tool_results or {}, f"it called `{excerpt(call.name, 80)}`"
         if call.name not in results:
             raise _CannotAnswerError(f"{called}, which has no result in `tool_results`")
-        if self._is_chat and isinstance(call.arguments, str):
+        if self._is_chat and call.is_broken:
             raise _CannotAnswerError(f"{called} with arguments that are not JSON")
         self._calls_to[call.name] += 1
         given, count = results[call.name], self._calls_to[call.name]
         if not isinstance(given, list):
             return given
+        if _is_keyed(given):
+            for each in given:
+                if _holds(call.arguments, each.get("arguments", call.arguments)):
+                    return each["result"]
+            shown = excerpt(_arguments_text(call), 120)
+            raise _CannotAnswerError(
+                f"{called} with {shown}, which has no result in `tool_results`"
+            )
         if count > len(given):
             has = plural(len(given), "result")
             raise _CannotAnswerError(f"{called} {count} times, and `tool_results` lists {has}")
@@ -160,6 +168,20 @@ class _Conversation:
 
 class _CannotAnswerError(Exception):
     """Why the tool calls of a reply get no results."""
+
+
+def _is_keyed(results: list[Any]) -> bool:
+    """Whether each is `{arguments, result}`. One with no `arguments` answers any call."""
+    shapes = [set(table(each)) for each in results]
+    keyed = {"arguments", "result"}
+    return keyed in shapes and all(shape in (keyed, {"result"}) for shape in shapes)
+
+
+def _holds(arguments: Any, wanted: Any) -> bool:
+    """Arguments that are not asked about may be anything."""
+    if isinstance(wanted, dict) and isinstance(arguments, dict):
+        return all(key in arguments and _holds(arguments[key], wanted[key]) for key in wanted)
+    return bool(arguments == wanted)
 
 
 def _tool_messages(reply: Reply) -> list[dict[str, Any]]:
@@ -185,7 +207,9 @@ def _arguments_text(call: ToolCall) -> str:
 
 
 def _with_reply(request: Request, reply: Reply) -> Request:
-    said = {"role": "assistant", "content": reply.text}
+    said: dict[str, Any] = {"role": "assistant", "content": reply.text}
+    if reply.provider_state is not None:
+        said[PROVIDER_STATE] = reply.provider_state
     return replace(request, responses=(*request.responses, said))
 
 
@@ -206,6 +230,7 @@ def _turn_of(rounds: Sequence[Reply]) -> Reply:
     ]
     return replace(
         _combined(rounds),
+        provider_state=rounds[-1].provider_state,
         trace="\n".join(filter(None, [*steps, rounds[-1].trace])) or None,
         context=tuple(dict.fromkeys(passage for reply in rounds for passage in reply.context)),
     )
@@ -219,6 +244,7 @@ def _combined(replies: Sequence[Reply]) -> Reply:
         usage=sum((reply.usage for reply in replies), Usage()),
         tool_calls=tuple(call for reply in replies for call in reply.tool_calls),
         versions={k: v for reply in replies for k, v in (reply.versions or {}).items()} or None,
+        read_since=max(reply.read_since for reply in replies),
         provider_state=None,
         session=None,
     )

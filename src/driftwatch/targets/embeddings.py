@@ -16,6 +16,7 @@ from driftwatch.targets.client import Client, json_bytes
 from driftwatch.targets.failures import SendError, error_in, refusal
 from driftwatch.targets.pace import Pace
 from driftwatch.targets.secrecy import (
+    plain_settings,
     secrets_in_data,
     secrets_in_headers,
     secrets_in_url,
@@ -73,6 +74,7 @@ class EmbeddingsSender(Sender):
             *secrets_in_headers(self._headers),
             *secrets_in_data(settings.params),
         }
+        self.not_keys = plain_settings(settings.base_url, self._headers)
 
     def prepare(self, request: Request) -> dict[str, Any]:
         assert isinstance(request.input, Mapping)

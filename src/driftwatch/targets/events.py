@@ -1,8 +1,8 @@
 """Server-sent events, as the HTML standard defines them."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from driftwatch.targets.client import Response
@@ -26,7 +26,9 @@ def read_events(stream: str, *, of_model: bool = True) -> list[Event]:
     """The events, up to and with any `[DONE]`. A stream that holds an error is one."""
     events = []
     name, data = "", list[str]()
-    *lines, unended = re.split(r"\r\n|\r|\n", stream.removeprefix("\ufeff"))
+    *lines, unended = (
+        stream.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    )
     for line in [*lines, unended] if unended else lines:
         field, _, value = line.partition(":")
         if field == "data":
@@ -47,6 +49,27 @@ def read_events(stream: str, *, of_model: bool = True) -> list[Event]:
 def event_objects(events: list[Event]) -> list[dict[str, Any]]:
     """The JSON object in each event that has data."""
     return [table(parse_json(e.data, "an event")) for e in events if e.data not in ("", DONE)]
+
+
+def _resent_text(pieces: Sequence[str]) -> str | None:
+    """The last piece, where it seems to hold the whole text: all that came before it."""
+    pieces = [piece for piece in pieces if piece]
+    if len(pieces) < 2:
+        return None
+    *earlier, last = pieces
+    parts = "".join(earlier[:-1] if earlier[-1] == last and len(earlier) > 1 else earlier)
+    grows = all(later.startswith(piece) for piece, later in pairwise(pieces))
+    return last if grows or parts.strip() == last.strip() else None
+
+
+def joined_text(pieces: Sequence[str]) -> tuple[str, bool]:
+    """A stream's text, and whether that is in doubt, as `ha`, `ha` or `1`, `10` leave it."""
+    whole = _resent_text(pieces)
+    if whole is None:
+        return "".join(pieces), False
+    is_repetition = whole in (whole + whole)[1:-1]
+    is_sure = not is_repetition and (len(whole.split()) > 1 or len({*pieces} - {""}) > 2)
+    return (whole, False) if is_sure else ("".join(pieces), True)
 
 
 def first_token_seconds(

@@ -53,14 +53,16 @@ _ONE_REQUEST = {
     ),
     404: re.compile(r"No endpoints found that (can handle|support)|requested parameters", re.I),
 }
-# Azure and DashScope answer 400 where others give a reply that is marked as filtered.
-_BLOCKED = re.compile(
-    r'"code":\s*"(content_filter|content_policy_violation|data_inspection_failed)"'
+# A safety filter stopped the prompt or the reply. It comes as a 400, in a 200 or in a stream.
+POLICY_CODES = (
+    *("content_filter", "content_policy_violation", "data_inspection_failed"),
+    *("bio_policy", "cyber_policy", "image_content_policy_violation"),
+    "misalignment_policy_violation",
 )
+_BLOCKED = re.compile(rf'"code":\s*"({"|".join(POLICY_CODES)})"')
+_BAD_REQUEST = re.compile(r"invalid_\w+|(\w+_)?image(_\w+)?|data_residency_mismatch")
 # The status that an error would have had, if it had not come inside a reply or a stream.
 _STATUS_OF_ERROR = {
-    "invalid_request_error": 400,
-    "invalid_prompt": 400,
     "context_length_exceeded": 400,
     "authentication_error": 401,
     "billing_error": 402,
@@ -87,6 +89,8 @@ class SendError(Exception):
     status: int | None = None
     usage: Usage = Usage()  # what was spent all the same
     body: str = ""  # the start of an HTTP error's body, whose fields may name a parameter
+    blocked: bool = False  # by a safety filter, which makes it an empty reply and no error
+    replayed: bool = False
 
 
 def too_large() -> SendError:
@@ -99,6 +103,7 @@ def refusal(
     """What an HTTP error means. A service's 404, unlike a model API's, may concern one route."""
     said = body[:8000]
     error = SendError(f"HTTP {status}", _explanation(body), status=status, body=said)
+    error.blocked = of_model and bool(_BLOCKED.search(said))
     wait = _asked_wait(said, headers)
     passing = status in (402, 429) and (
         _THROTTLED.search(said) or (wait is not None and wait <= MAX_WAIT_SECONDS)
@@ -139,11 +144,6 @@ def _asked_wait(said: str, headers: Mapping[str, str]) -> float | None:
     return float(in_body[1]) if in_body else retry_after(headers)
 
 
-def is_blocked(status: int, body: str) -> bool:
-    """Whether this HTTP error is a model provider's safety filter stopping the prompt."""
-    return status == 400 and bool(_BLOCKED.search(body[:8000]))
-
-
 def error_in(body: Any, *, of_model: bool = True) -> SendError | None:
     """The error that a reply with status 200 carries, as gateways and streams send them."""
     if not isinstance(body, dict) or not (error := body.get("error")):
@@ -161,6 +161,8 @@ def _status_of(error: Any) -> int:
             return int(name)
         if name in _STATUS_OF_ERROR:
             return _STATUS_OF_ERROR[name]
+        if _BAD_REQUEST.fullmatch(name):
+            return 400
     return 500
 
 

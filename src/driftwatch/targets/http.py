@@ -1,6 +1,5 @@
 """The `http` kind: any service, with a template for the request and paths into the reply."""
 
-import asyncio
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -10,24 +9,27 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, field_validator
 
 from driftwatch.documents.fields import JsonData, Label, ProjectPath, Url
+from driftwatch.documents.worker import SMALL_TEXT
 from driftwatch.records.calls import Reply, Request
 from driftwatch.records.digests import digest_of
 from driftwatch.targets.auth import Auth, Tokens
+from driftwatch.targets.caches import asking_no_cache, refuse_cache_hit
 from driftwatch.targets.caller import Sender
 from driftwatch.targets.client import Client, Response
 from driftwatch.targets.completions import join_chunks, read_completion
-from driftwatch.targets.events import DONE, Event, read_events
+from driftwatch.targets.events import DONE, Event, joined_text, read_events
 from driftwatch.targets.failures import SendError, refusal
 from driftwatch.targets.http_request import HEADER_MARKUP, RequestTemplate
 from driftwatch.targets.reply_paths import ReplyPaths, check_path, find, service_error
 from driftwatch.targets.secrecy import (
+    plain_settings,
     secrets_in_data,
     secrets_in_headers,
     secrets_in_url,
     without_secrets,
 )
 from driftwatch.targets.settings import CommonSettings, Headers
-from driftwatch.targets.values import as_text, json_or_text, table, tables, word
+from driftwatch.targets.values import as_text, json_or_text, stamp_of, table, tables, word
 
 _WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)\b", re.I)
 _LAST_EVENTS = {"done", "end", "complete", "message_stop", "message_end", "response.completed"}
@@ -39,6 +41,9 @@ Method = Annotated[
 
 class HttpReplyPaths(ReplyPaths):
     done: str | None = None
+    events: Literal["pieces", "whole"] | None = (
+        None  # what each event of a stream holds of the text
+    )
 
     @field_validator("done")
     @classmethod
@@ -81,6 +86,7 @@ class HttpSender(Sender):
             *_secrets_beside_markup(headers),
             *secrets_in_data(body),
         }
+        self.not_keys = plain_settings(settings.url, headers)
         self._tokens = Tokens(settings.auth, self._client, self.secrets)
 
     def prepare(self, request: Request) -> tuple[str, dict[str, str], bytes | None]:
@@ -95,17 +101,16 @@ class HttpSender(Sender):
         url, headers, body = self.prepare(request)
         if token := await self._tokens.current():
             headers["Authorization"] = f"Bearer {token}"
-        response = await self._client.fetch(self._settings.method, url, headers, body, self.secrets)
+        response = await self._client.fetch(
+            self._settings.method, url, asking_no_cache(headers), body
+        )
         if response.status == 401:
             self._tokens.refused(token)
         if response.status >= 400:
             raise refusal(response.status, response.text, response.headers, of_model=False)
-        if response.is_stream:
-            # Every path meets every event, which is too long for the loop in a long stream.
-            return await asyncio.to_thread(
-                read_stream, response.text, self._settings.reply, self.requested
-            )
-        return self._read_whole(response)
+        refuse_cache_hit(request, response.headers)
+        quick = self._settings.reply.are_linear and len(response.text) < SMALL_TEXT
+        return await self.worker.run(lambda: self._read(response), quick=quick)
 
     def renew_credentials(self) -> bool:
         return self._settings.auth.oauth2 is not None
@@ -114,15 +119,20 @@ class HttpSender(Sender):
         self._tokens.close()
         await self._client.aclose()
 
-    def _read_whole(self, response: Response) -> Reply:
+    def _read(self, response: Response) -> Reply:
         paths, text = self._settings.reply, response.text
+        if response.is_stream:
+            return read_stream(text, paths, self.requested)
         # The content type alone says little: Flask and Express send any text as HTML.
         marked_up = response.content_type == "text/html" and text.lstrip().startswith("<")
         if _WEB_PAGE.match(text) or (paths.text and marked_up):
             raise SendError("the reply is a web page; check `url`, and any login before it", text)
-        if paths.text is None and (error := service_error(json_or_text(text), alone=True)):
+        reply = paths.read(text, self.requested)
+        body = reply.body if paths.text else json_or_text(text)
+        if paths.text is None and (error := service_error(body, alone=True)):
             raise error
-        return paths.read(text, self.requested)
+        # Without `created`, as a model's API writes it, `id` may name a document or a customer.
+        return replace(reply, stamp=stamp_of(body)) if "created" in table(body) else reply
 
 
 def _secrets_beside_markup(headers: Mapping[str, str]) -> Iterator[str]:
@@ -146,7 +156,13 @@ def read_stream(stream: str, paths: HttpReplyPaths, requested: str | None) -> Re
         pieces = [e.data for e, data in parsed if not _is_marker(e, data, paths.done)]
     else:
         pieces = [as_text(piece) for piece in find(paths.text, documents)]
-    reply = paths.read_parts("".join(pieces), documents, requested)
+    text, in_doubt = ("".join(pieces), False) if paths.events else joined_text(pieces)
+    if paths.events == "whole":
+        text = next(filter(None, reversed(pieces)), "")
+    reply = paths.read_parts(text, documents, requested)
+    if in_doubt:
+        hint = "if the stream's last event holds the whole text, set `reply.events: whole`"
+        reply = replace(reply, hint=hint)
     if paths.text and not pieces and not reply.tool_calls:
         return replace(reply, text=stream, malformed=f"no event has anything at {paths.text}")
     return reply

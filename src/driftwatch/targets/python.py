@@ -12,6 +12,7 @@ from pydantic_core import to_jsonable_python
 
 from driftwatch.documents.fields import Label
 from driftwatch.documents.functions import call_function, function_file, load_function
+from driftwatch.documents.worker import is_small
 from driftwatch.records.calls import Reply, Request
 from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import UserError
@@ -122,19 +123,21 @@ class PythonSender(Sender):
             raise SendError(message, str(error), retry=True) from None
         if result is None:
             return Reply("", malformed="the function returned nothing")
-        output = _as_output(result)
-        if len(output) > MAX_REPLY_BYTES:
-            raise too_large()
-        return self._settings.reply.read(output, self.requested)
+        paths = self._settings.reply
+        quick = paths.are_linear and is_small(result)
+        return await self.worker.run(
+            lambda: paths.read(_as_output(result), self.requested), quick=quick
+        )
 
 
 def _as_output(result: Any) -> str:
-    if isinstance(result, str):
-        return result
     try:
-        # Reading a generator here would run the user's code on our event loop.
-        if not inspect.isgenerator(result):
-            return as_text(to_jsonable_python(result))
+        if inspect.isgenerator(result):  # reading it would run the user's code on our event loop
+            raise ValueError
+        output = result if isinstance(result, str) else as_text(to_jsonable_python(result))
     except ValueError:
-        pass
-    raise SendError("the function must return text or JSON data", type(result).__name__)
+        problem = "the function must return text or JSON data"
+        raise SendError(problem, type(result).__name__) from None
+    if len(output) > MAX_REPLY_BYTES:
+        raise too_large()
+    return output

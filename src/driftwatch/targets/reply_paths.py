@@ -4,14 +4,14 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
 from driftwatch.documents.fields import Model
-from driftwatch.documents.pattern_size import path_environment
-from driftwatch.records.calls import Reply, Request, Usage
+from driftwatch.documents.patterns import is_linear, path_environment
+from driftwatch.records.calls import Reply, Request
 from driftwatch.records.digests import digest_of
 from driftwatch.targets.failures import SendError, error_in
 from driftwatch.targets.values import (
@@ -90,6 +90,11 @@ class ReplyPaths(Model):
         """Of the paths that decide what is graded."""
         return digest_of([self.text, self.context, self.sources, self.tool_calls, self.trace])
 
+    @cached_property
+    def are_linear(self) -> bool:
+        paths = [path for _, path in self if isinstance(path, str)]
+        return all(map(is_linear, [*paths, *self.versions.values()]))
+
     def require_tool_calls(self, request: Request) -> None:
         if request.script and request.script.tool_results and not self.tool_calls:
             raise SendError("the case has `tool_results`; set the target's `reply.tool_calls`")
@@ -124,7 +129,8 @@ class ReplyPaths(Model):
         return Reply(
             text,
             identify(requested, items(self.model), last(self.fingerprint)),
-            Usage(
+            replace(
+                used,
                 input_tokens=count(
                     last(self.input_tokens) if self.input_tokens else used.input_tokens
                 ),

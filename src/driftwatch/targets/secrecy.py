@@ -1,11 +1,16 @@
 """Keeping secrets out of messages and digests."""
 
+import base64
 import json
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
+from enum import Enum
 from itertools import pairwise
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
+
+from driftwatch.records.calls import Identity, Reply, ToolCall
 
 HIDDEN = "[secret]"
 
@@ -17,7 +22,8 @@ _KEY_SHAPED = re.compile(
     r"\bsk-[\w*.-]{6,}|\b[\w-]{0,20}\*{4,}[\w-]*|(?<=Bearer )[\w.~+/=-]{8,}|(?<=://)[^/\s@]{1,500}(?=@)"
 )
 _SHORTEST = 4  # anything shorter is a placeholder, and hiding it would garble the message
-SHORTEST_KEY = 16  # of those that are hidden in a reply, where a shorter one could be a word
+# What is hidden in a reply must not be a word: it is long, or mixes letters with digits.
+_NO_WORD = re.compile(r".{16}|(?=.*\d)(?=.*[A-Za-z]).{7}")
 _TOKEN_LENGTH = 16
 
 
@@ -38,11 +44,29 @@ def hide(text: str, secrets: Iterable[str]) -> str:
     return text
 
 
-def hide_credentials(text: str, headers: Mapping[str, str], secrets: Container[str]) -> str:
-    """A reply without the keys that its request's headers sent, since a service may echo them."""
-    sent = (value.rpartition(" ")[2] for name, value in headers.items() if is_secret_name(name))
-    keys = [key for key in sent if len(key) >= SHORTEST_KEY and key in secrets]
-    return hide(text, keys) if keys else text
+def hide_in_reply(reply: Reply, secrets: Iterable[str]) -> Reply:
+    """A service may echo a key, and injected text can make an agent print one."""
+    keys = [secret for secret in secrets if _NO_WORD.match(secret)]
+    if not keys:
+        return reply
+    whole = repr(reply)
+    if all(key not in whole and re.fullmatch(r"[\w.-]+", key) for key in keys):
+        return reply  # these have one spelling, so nothing more need be searched
+    hidden: Reply = _hidden(reply, keys)
+    return hidden
+
+
+def _hidden(value: Any, keys: list[str]) -> Any:
+    if isinstance(value, str):
+        return value if isinstance(value, Enum) else hide(value, keys)
+    if isinstance(value, dict):
+        return {_hidden(name, keys): _hidden(item, keys) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(_hidden(item, keys) for item in value)
+    if isinstance(value, Reply | ToolCall | Identity):
+        parts = {each.name: getattr(value, each.name) for each in fields(value)}
+        return type(value)(**{name: _hidden(part, keys) for name, part in parts.items()})
+    return value
 
 
 def hide_keys(text: str) -> str:
@@ -58,6 +82,9 @@ def origin(url: str) -> str:
 def secrets_in_url(url: str) -> Iterator[str]:
     parts = urlsplit(url)
     yield unquote(parts.password or parts.username or "")
+    if parts.password:  # as it is sent
+        login = unquote(f"{parts.username}:{parts.password}")
+        yield base64.b64encode(login.encode()).decode()
     yield from (value for _, value in parse_qsl(parts.query))
     yield from (step for step in parts.path.split("/") if len(step) >= _TOKEN_LENGTH)
 
@@ -67,6 +94,18 @@ def secrets_in_headers(headers: Mapping[str, str]) -> Iterator[str]:
         if name.lower() not in ("accept", "content-type", "user-agent"):
             yield value
             yield value.rpartition(" ")[2]  # the token of `Bearer <token>`
+
+
+def plain_settings(url: str, headers: Mapping[str, str]) -> set[str]:
+    """Those that errors leave out in case they are secret, but that a reply may well hold."""
+    parts = urlsplit(url)
+    named = [*parse_qsl(parts.query), *headers.items()]
+    values = {value for name, value in named if not is_secret_name(name) and not _is_login(name)}
+    return {*parts.path.split("/"), *values, *(value.rpartition(" ")[2] for value in values)}
+
+
+def _is_login(name: str) -> bool:
+    return bool(re.search(r"auth|sig(nature)?$|^code$", name, re.I))
 
 
 def secrets_in_arguments(words: Sequence[str]) -> Iterator[str]:

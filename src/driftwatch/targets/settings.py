@@ -8,6 +8,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_va
 
 from driftwatch.documents.fields import Duration, Model
 from driftwatch.documents.tree import as_json
+from driftwatch.records.calls import Usage
+from driftwatch.targets.values import cached_tokens
 
 
 def _above_zero(seconds: float) -> float:
@@ -36,6 +38,20 @@ class Price(Model):
 
     input_per_million: float = Field(ge=0)
     output_per_million: float = Field(ge=0)
+    # For input that a prompt cache held, or was given. By default they cost as other input does.
+    cached_input_per_million: float | None = Field(None, ge=0)
+    cache_write_per_million: float | None = Field(None, ge=0)
+
+    def of(self, usage: Usage) -> float | None:
+        if usage.input_tokens is None or usage.output_tokens is None:
+            return None
+        rates = (self.cached_input_per_million, self.cache_write_per_million)
+        cached = [
+            each for each in zip(cached_tokens(usage), rates, strict=True) if each[1] is not None
+        ]
+        fresh = max(usage.input_tokens - sum(tokens for tokens, _ in cached), 0)
+        parts = [(fresh, self.input_per_million), (usage.output_tokens, self.output_per_million)]
+        return sum(tokens * (rate or 0) for tokens, rate in (*parts, *cached)) / 1e6
 
 
 class CommonSettings(Model):

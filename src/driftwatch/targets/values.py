@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import astuple, dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
@@ -71,19 +72,49 @@ def count(*values: Any) -> int | None:
     return sum(known) if known else None
 
 
+@dataclass(frozen=True, slots=True)
+class CachedUsage(Usage):
+    """With the parts of the input that a provider's prompt cache prices differently."""
+
+    cache_read: int = 0
+    cache_written: int = 0
+
+
+def with_cache(usage: Usage, read: int | None, written: int | None = None) -> Usage:
+    if not (read or written):
+        return usage
+    return replace(CachedUsage(*astuple(usage)), cache_read=read or 0, cache_written=written or 0)
+
+
+def cached_tokens(usage: Usage) -> tuple[int, int]:
+    """Those read from the prompt cache, and those written to it."""
+    return (usage.cache_read, usage.cache_written) if isinstance(usage, CachedUsage) else (0, 0)
+
+
 def read_usage(usage: Any) -> Usage:
-    """Token counts under the names that either OpenAI or Anthropic gives them."""
+    """Token counts under the names that OpenAI, Anthropic, DeepSeek or OpenRouter gives them."""
     usage = table(usage)
+    cached = usage.get("cache_read_input_tokens"), usage.get("cache_creation_input_tokens")
     if "prompt_tokens" in usage:
         read = count(usage["prompt_tokens"])
     else:  # Anthropic leaves cached tokens out of `input_tokens`
-        cached = usage.get("cache_creation_input_tokens"), usage.get("cache_read_input_tokens")
         read = count(usage.get("input_tokens"), *cached)
     written = count(usage.get("completion_tokens", usage.get("output_tokens")))
     total = count(usage.get("total_tokens"))
     if read is not None and total is not None and total - read > (written or 0):
         written = total - read  # Gemini and xAI count thinking only in the total
-    return Usage(0, read, written, amount(usage.get("cost_usd", usage.get("cost"))))
+    cost = amount(usage.get("cost_usd", usage.get("cost")))
+    if usage.get(
+        "is_byok"
+    ):  # `cost` is then only OpenRouter's fee, and the provider bills the rest
+        upstream = amount(table(usage.get("cost_details")).get("upstream_inference_cost"))
+        cost = None if upstream is None else upstream + (cost or 0)
+    details = table(usage.get("prompt_tokens_details") or usage.get("input_tokens_details"))
+    return with_cache(
+        Usage(0, read, written, cost),
+        count(cached[0] or details.get("cached_tokens") or usage.get("prompt_cache_hit_tokens")),
+        count(cached[1] or details.get("cache_write_tokens")),
+    )
 
 
 def read_tool_call(call: Any) -> ToolCall:
@@ -91,11 +122,27 @@ def read_tool_call(call: Any) -> ToolCall:
     if not isinstance(call, dict):
         return ToolCall(as_text(call))
     call_id = word(call.get("call_id") or call.get("id")) or None
-    call = table(call.get("function") or call.get("custom")) or call
-    arguments = next((call[key] for key in ("arguments", "args", "input") if key in call), None)
-    if isinstance(arguments, str):
-        arguments = json_or_text(arguments or "{}")
-    return ToolCall(word(call.get("name") or call.get("tool")), arguments, call_id)
+    fields = table(call.get("function") or call.get("custom")) or call
+    name = word(fields.get("name") or fields.get("tool"))
+    given = next((fields[key] for key in ("arguments", "args", "input") if key in fields), None)
+    if not isinstance(given, str):
+        return ToolCall(name, given, call_id)
+    if call.get("custom") or call.get("type") == "custom_tool_call":
+        return ToolCall(name, given, call_id, takes_text=True)
+    arguments = json_or_text(given.strip() or "{}")
+    if isinstance(arguments, dict) or arguments is None:
+        return ToolCall(name, arguments, call_id)
+    # A model's API promises an object. A service's own tools may take anything.
+    if "function" in call or call.get("type") in ("function_call", "tool_use"):
+        return ToolCall(name, given, call_id)
+    return ToolCall(name, arguments, call_id, takes_text=given.lstrip()[:1] not in '{["')
+
+
+def stamp_of(body: Any) -> tuple[str, Any] | None:
+    """The id that a model's API gives each response, with its time where it has one."""
+    fields = table(body)
+    name = word(fields.get("id") or fields.get("responseId"))
+    return (name, amount(fields.get("created", fields.get("created_at")))) if name else None
 
 
 def read_logprobs(positions: Iterable[dict[str, Any]]) -> tuple[dict[str, float], ...]:

@@ -70,7 +70,6 @@ COMMON = {
     "params": {
         "tool_choice": {"type": "function", "function": {"name": "lookup"}},
         "reasoning_effort": "low",
-        "drop_params": True,
     },
 }
 JUDGING = Request("hello", reply_schema=SCHEMA)
@@ -136,7 +135,7 @@ ONE_CALL = {"type": "any", "disable_parallel_tool_use": True}
         ("anthropic", {"thinking": THINKING}, {"thinking": THINKING, "max_tokens": 18384}),
         ("anthropic", {"stop": "END"}, {"stop_sequences": ["END"]}),
         ("anthropic", {"max_completion_tokens": 9}, {"max_tokens": 9}),
-        ("anthropic", {"extra_body": {"inference_geo": "us"}}, {"inference_geo": "us"}),
+        ("anthropic", {"inference_geo": "us"}, {"inference_geo": "us"}),
         (
             "anthropic",
             {"tool_choice": "required", "parallel_tool_calls": False},

@@ -51,7 +51,8 @@ class Plan:
 
 def plan_baseline(context: Context, repeats: int, only_new: bool) -> Plan:
     watch, sealed = context.watch, context.watch.settings.holdout
-    plan = Plan(tuple(watch.unbaselined if only_new else watch.keys), repeats)
+    passing = {i for i, case in watch.baselined.items() if case.passed} if only_new else ()
+    plan = Plan(tuple(case_id for case_id in watch.keys if case_id not in passing), repeats)
     if not sealed or not watch.has_cases(Tier.HOLDOUT):
         return plan
     if not has_key(sealed, watch.project.root):
@@ -107,6 +108,7 @@ def draft(
     cases = {**kept, **measured}
     if not cases:
         raise UserError(f"the cases have all changed since run {run.id}; measure them again")
+    earlier = watch.baseline.grading_revision if watch.baseline and kept else None
     fresh = Baseline(
         recorded=now.replace(microsecond=0),
         approved_by=by,
@@ -124,9 +126,23 @@ def draft(
         judge_usage=run.judge_usage,
         attempts=run.score.tally.total,
         holdout=_references(session, watch),
+        grading_revision=min(run.grading_revision, earlier or run.grading_revision),
     )
     mostly_old = len(kept) > len(measured)
     return _added_to(watch.baseline, fresh) if watch.baseline and mostly_old else fresh
+
+
+def parts_at_zero(watch: Watch, new: Baseline) -> list[str]:
+    """Where nothing passes, so that nothing could ever fall. A zero that was approved stands."""
+    approved = by_category(watch.baselined)
+    zeros = [
+        name
+        for name, tally in new.by_category.items()
+        if not tally.passed and (name not in approved or total(approved[name]).passed)
+    ]
+    if zeros and not new.overall.passed:
+        return [f"the whole baseline ({new.overall})"]
+    return [f"the category `{name}` ({new.by_category[name]})" for name in zeros]
 
 
 def lower_parts(watch: Watch, new: Baseline) -> list[str]:
@@ -146,7 +162,9 @@ def lower_parts(watch: Watch, new: Baseline) -> list[str]:
 def approve(session: Session, watch: Watch, baseline: Baseline, run: Run, path: Path) -> None:
     if watch.baseline:
         remember(session, watch.name, watch.baseline, baseline.recorded)
-    remember(session, watch.name, baseline, baseline.recorded)
+    remember(
+        session, watch.name, baseline, max(baseline.recorded, run.finished_at or run.started_at)
+    )
     pin_first_replies(session, run, baseline_digest(baseline), session.runs.counts(run.id))
     write_file(path, baseline_text(baseline))
 

@@ -36,6 +36,7 @@ class Outcome(Enum):
     NOTHING_NEW = auto()
     NO_VERDICT = auto()
     LOWER = auto()
+    ZERO = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,5 +94,8 @@ def _approve(
     if not options.accept_lower and (lower := baselines.lower_parts(watch, new)):
         problem = f"lower beyond noise in {some(lower)}"
         return Recorded(watch.name, Outcome.LOWER, new, run.id, problem=problem)
+    if not options.accept_lower and (zeros := baselines.parts_at_zero(watch, new)):
+        problem = f"no attempt passed in {some(zeros)}"
+        return Recorded(watch.name, Outcome.ZERO, new, run.id, problem=problem)
     baselines.approve(session, watch, new, run, path)
     return Recorded(watch.name, Outcome.WRITTEN, new, run.id, path)

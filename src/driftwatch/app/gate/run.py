@@ -7,6 +7,7 @@ from driftwatch.app.gate.verdict import GateResult, gate
 from driftwatch.documents.validation import did_you_mean
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.context import Context
+from driftwatch.engine.measuring import corrections
 from driftwatch.engine.measuring.paid_calls import Progress
 from driftwatch.engine.measuring.runs import command_run, finished, why_no_verdict
 from driftwatch.engine.measuring.sampler import Sampler
@@ -66,6 +67,8 @@ async def run_gate(
             cut = f"extra attempts were cut short: {sampler.stopped.message}"
             reasons.append(Reason(sampler.stopped.code, cut))
         run = finished(run, found, context.clock())
+        if run.corrected:
+            reasons.append(Reason("grading_corrected", corrections.remark(run)))
         reasons += await context.store.reading(lambda s: trust.remarks(s, context, run))
         run = replace(run, verdict=result.verdict, reasons=tuple(reasons))
         await context.store.writing(lambda session: session.runs.finish(run, found.counts))

@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from driftwatch.engine.measuring.corrections import remark
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Cause
 from driftwatch.records.runs import Run
@@ -38,6 +39,7 @@ class State(StrEnum):
     SUSPECTED_FALL = "suspected_fall"
     UNREPAIRED = "unrepaired"
     REPLIES_CHANGED = "replies_changed"
+    GRADING_CORRECTED = "grading_corrected"
     NO_BASELINE = "no_baseline"
     BAR_MISSED = "bar_missed"
     CONFIG_CHANGED = "config_changed"
@@ -67,6 +69,7 @@ _WORDS = {
     State.SUSPECTED_FALL: "a fall is suspected, but not proven",
     State.UNREPAIRED: "an incident was closed unrepaired",
     State.REPLIES_CHANGED: "replies have changed, and no one has accepted that",
+    State.GRADING_CORRECTED: "cases fail by grading that was corrected after the baseline",
     State.NO_BASELINE: "no baseline, so no fall would page",
     State.BAR_MISSED: "the last run missed a bar",
     State.CONFIG_CHANGED: "its config changed, and it has not run since",
@@ -148,6 +151,8 @@ def _not_as_approved(status: "WatchStatus") -> Iterator[NotGreen]:
                 "is not yet enough to page",
             )
         run = _current_run(tier, status.at)
+        if run and run.corrected and run.tier is not Tier.HOLDOUT:
+            yield NotGreen(State.GRADING_CORRECTED, remark(run), run.corrected)
         missed = [r.message for r in run.reasons if r.code in ("bar", "critical")] if run else []
         if missed and not status.incidents:
             yield NotGreen(State.BAR_MISSED, f"in the last {tier.tier} run, {some(missed, 3)}")

@@ -1,6 +1,6 @@
 """Calling a system once, to prove a target's settings and to fill in what they lack."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -135,9 +135,8 @@ class _KeepingClient(Client):
         url: str,
         headers: Mapping[str, str],
         body: bytes | None,
-        secrets: Container[str] = (),
     ) -> Response:
-        self.response = self.response or await super().fetch(method, url, headers, body, secrets)
+        self.response = self.response or await super().fetch(method, url, headers, body)
         return self.response
 
 

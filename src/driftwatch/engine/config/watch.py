@@ -13,11 +13,10 @@ from driftwatch.engine.config.project import Project
 from driftwatch.engine.config.signals import signal_rules
 from driftwatch.engine.config.watch_settings import WatchSettings
 from driftwatch.grading.answer_key import AnswerKey
-from driftwatch.grading.checks.base import Better
+from driftwatch.grading.checks.base import Better, merged
 from driftwatch.grading.embedder import Embedder
 from driftwatch.grading.grader import Grader
 from driftwatch.grading.judge import Judge
-from driftwatch.grading.measures import merged
 from driftwatch.grading.rubric import Rubric, load_rubric
 from driftwatch.records.bars import Bars
 from driftwatch.records.baselines import Baseline

@@ -2,9 +2,11 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from driftwatch.engine.config.holdout import OpenHoldout
+from driftwatch.engine.measuring import corrections
 from driftwatch.grading.answer_key import AnswerKey
 from driftwatch.records.attempts import Attempt, Grade, Outcome
 from driftwatch.records.calls import CallError, Identity, Reply, Target, Usage
@@ -19,13 +21,18 @@ class Attempter:
     target: Target
     holdout: OpenHoldout | None
     clock: Clock
+    earlier_revisions: Mapping[str, int] = field(default_factory=dict)  # by case
 
     async def make(self, key: AnswerKey, number: int, extra: bool) -> Attempt:
         answer = await self.target.call(replace(key.case.request, attempt=number))
         if isinstance(answer, CallError):
-            grade = Grade(Outcome.ERROR, (answer.message,), fatal=answer.fatal)
+            grade = Grade(
+                Outcome.ERROR, (answer.message,), fatal=answer.fatal, replayed=answer.replayed
+            )
         else:
             grade = await key.grade(answer)
+            if revision := self.earlier_revisions.get(key.case.case_id):
+                grade = await corrections.marked(grade, key, answer, revision)
         return self.of(key, number, extra, grade, answer)
 
     def of(

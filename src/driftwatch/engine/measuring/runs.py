@@ -10,6 +10,7 @@ from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.context import Context
 from driftwatch.engine.measuring.sampler import Measurement
 from driftwatch.grading.answer_key import AnswerKey
+from driftwatch.records.attempts import GRADING_REVISION
 from driftwatch.records.calls import Identity
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import CaseCounts, Tally, by_category, total
@@ -64,6 +65,7 @@ def started(run: Run, watch: Watch, keys: Mapping[str, AnswerKey], now: datetime
         cases_digest=digest_of({case_id: key.digest for case_id, key in keys.items()}),
         config_digest=watch.config_digest,
         baseline_digest=watch.baseline_digest,
+        grading_revision=GRADING_REVISION,
     )
 
 
@@ -91,7 +93,8 @@ async def command_run(
 
 def finished(run: Run, found: Measurement, now: datetime) -> Run:
     """The run with its figures. Its verdict is for the caller to add."""
-    cases = found.counts.values()
+    counts = found.counts | found.corrected
+    cases = counts.values()
     checks: dict[str, list[Tally]] = {}
     for case in cases:
         for name, tally in (*case.checks.items(), *case.criteria.items()):
@@ -101,7 +104,7 @@ def finished(run: Run, found: Measurement, now: datetime) -> Run:
         state=RunState.FINISHED,
         finished_at=now,
         score=score_of(cases),
-        by_category={name: score_of(group) for name, group in by_category(found.counts).items()},
+        by_category={name: score_of(group) for name, group in by_category(counts).items()},
         by_check={
             name: score_of(CaseCounts("", "", *tally) for tally in tallies)
             for name, tallies in sorted(checks.items())
@@ -113,6 +116,8 @@ def finished(run: Run, found: Measurement, now: datetime) -> Run:
         usage=found.usage,
         judge_usage=found.judge_usage,
         signals=levels(case.figures for case in cases),
+        corrected=tuple(sorted(found.corrected)),
+        replayed=found.replayed,
     )
 
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from driftwatch.engine.config.holdout import OpenHoldout
 from driftwatch.engine.context import Context
-from driftwatch.engine.measuring import spending
+from driftwatch.engine.measuring import corrections, spending
 from driftwatch.engine.measuring.attempter import Attempter
 from driftwatch.engine.measuring.paid_calls import PaidCalls, Progress, first_reason
 from driftwatch.engine.measuring.spending import Spender
@@ -42,10 +42,17 @@ class Measurement:
     errors: Counter[str] = field(default_factory=Counter)  # by message
     judge_erred: set[str] = field(default_factory=set)
     stopped: Reason | None = None
+    replayed: int = 0
+    # By today's verdicts, for the cases whose `counts` are by their baseline's grading.
+    corrected: dict[str, CaseCounts] = field(default_factory=dict)
 
     def add(self, attempt: Attempt) -> None:
         grade = attempt.grade
-        self.counts[attempt.case_id] = with_attempt(self.counts[attempt.case_id], attempt)
+        case_id, before = attempt.case_id, self.counts[attempt.case_id]
+        if grade.corrected or case_id in self.corrected:
+            self.corrected[case_id] = with_attempt(self.corrected.get(case_id, before), attempt)
+        self.counts[case_id] = with_attempt(before, corrections.as_approved(attempt))
+        self.replayed += grade.replayed
         self.usage += attempt.usage
         self.target = self.target.merged(attempt.identity)
         if grade.judge_usage.calls:
@@ -81,6 +88,7 @@ class Sampler:
         self._numbers: dict[str, int] = {}
         self._has_seen_reply = False
         self._earlier: dict[str, list[Attempt]] | None = None  # stored before a restart
+        self._revisions: dict[str, int] = {}
 
     @property
     def stopped(self) -> Reason | None:
@@ -123,7 +131,9 @@ class Sampler:
         async def attempt(key: AnswerKey) -> Attempt:
             return record(await attempter.make(key, self._next_number(key), extra))
 
-        attempter = Attempter(self._watch.target, self.holdout, self._context.clock)
+        attempter = Attempter(
+            self._watch.target, self.holdout, self._context.clock, self._revisions
+        )
         turns = _turns(keys, left)
         self._progress.planned(len(turns), extra)
         untried = await self._calls.make(
@@ -137,6 +147,10 @@ class Sampler:
             grade = Grade(Outcome.ERROR, (f"not tried: {self.stopped.message}",))
             unpaid = (attempter.of(key, self._next_number(key), extra, grade) for key in untried)
             await self._calls.save(*map(record, unpaid))
+        if failing := [i for i, counts in found.corrected.items() if not counts.passed]:
+            now = self._context.clock()
+            for case_id in await corrections.newly_broken(self._context, keys, failing, now):
+                found.counts[case_id] = found.corrected.pop(case_id)
         if not extra:
             found.counts.update({i: left_out(found.counts[i]) for i in found.judge_erred})
         found.stopped = self.stopped
@@ -154,6 +168,8 @@ class Sampler:
 
     def _read_earlier(self, session: Session) -> dict[str, list[Attempt]]:
         self._numbers = session.attempts.last_numbers(self._run.id)
+        if self._run.purpose is not Purpose.BASELINE:
+            self._revisions = corrections.earlier_revisions(session, self._watch, self.holdout)
         earlier: dict[str, list[Attempt]] = {}
         for attempt in session.attempts.with_verdicts(self._run.id, self._confirmation_id):
             earlier.setdefault(attempt.case_id, []).append(attempt)

@@ -1,6 +1,6 @@
 """What every check is given, and what it gives back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,10 +10,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Wit
 
 from driftwatch.documents.fields import Model
 from driftwatch.documents.tree import as_json
+from driftwatch.documents.worker import TooSlowError, Worker, is_small
 from driftwatch.grading.jsontext import MAX_PROSE_LENGTH, documents_in
-from driftwatch.grading.reasoning import answer_of
+from driftwatch.grading.reasoning import answer_of, is_bare_analysis
 from driftwatch.grading.values import as_text, shown
-from driftwatch.records.attempts import Grade
+from driftwatch.records.attempts import GRADING_REVISION, Grade
 from driftwatch.records.calls import Reply, Usage
 from driftwatch.records.cases import Case
 from driftwatch.records.faults import UserError
@@ -34,6 +35,7 @@ class Finding(NamedTuple):
     fact: str  # what is true of the reply either way, so that it also explains a failed `not_`
     malformed: bool = False  # a failure would be one of protocol
     value: float | None = None  # the number that the check measured, if it gives one
+    call: int | None = None  # the index of the tool call that the fact is about
 
 
 class UndecidedError(Exception):
@@ -68,13 +70,6 @@ class Calls:
         )
 
 
-def is_unanswered(reply: Reply) -> bool:
-    """Whether the token limit came before any answer or action."""
-    if not reply.cut_off or reply.tool_calls or reply.diff:
-        return False
-    return not answer_of(reply.text).strip()
-
-
 @dataclass(frozen=True)
 class View:
     """A reply, or the field of it that a `path` picked."""
@@ -85,6 +80,35 @@ class View:
     aimed: bool = False
     exact: bool = False  # for a check with `exact: true`
     calls: Calls = field(default_factory=Calls)
+    worker: Worker = field(default_factory=Worker)
+    revision: int = GRADING_REVISION
+
+    async def work(self, read: Callable[[], T], linear: bool = True) -> T:
+        """Do it on the event loop only where that is sure to be quick."""
+        try:
+            return await self.worker.run(read, quick=linear and self.is_small)
+        except TooSlowError as error:
+            raise UndecidedError(str(error)) from None
+
+    def require_answer(self) -> None:
+        """Raises UnfitError where the token limit came before any answer or action."""
+        reply = self.reply
+        if reply.cut_off and not (
+            reply.tool_calls or reply.diff or self.answer_of(reply.text).strip()
+        ):
+            raise UnfitError(NO_ANSWER)
+
+    def answer_of(self, text: str) -> str:
+        return text if self.revision < 2 and is_bare_analysis(text) else answer_of(text)
+
+    def folded(self, text: str) -> str:
+        """In one letter case, with Turkish's dotted and dotless i as one letter."""
+        text = text.casefold()
+        return text if self.revision < 2 else text.replace("i\u0307", "i").replace("\u0131", "i")
+
+    @cached_property
+    def is_small(self) -> bool:
+        return is_small(self.reply)
 
     @property
     def text(self) -> str:
@@ -95,7 +119,7 @@ class View:
         """This view without the reasoning that the model left in its text."""
         if self.exact or not isinstance(self.value, str):
             return self
-        answer = answer_of(self.value)
+        answer = self.answer_of(self.value)
         return self if answer == self.value else replace(self, value=answer)
 
     @cached_property
@@ -148,6 +172,7 @@ class Check(Model):
     takes_mapping: ClassVar[bool] = False  # whether that bare argument can be a mapping
     reads_missing: ClassVar[bool] = False  # whether a missing field is examined, as null
     aims: ClassVar[bool] = True  # whether a `path` means anything to it
+    linear: ClassVar[bool] = True  # whether, patterns apart, a short reply makes it quick
 
     @classmethod
     def is_long_form(cls, argument: Any) -> bool:
@@ -169,15 +194,21 @@ class Check(Model):
 
     def admit(self, view: View) -> View:
         """The view in which a `path` is looked up, or UnfitError for a reply with no answer."""
-        if is_unanswered(view.reply):
-            raise UnfitError(NO_ANSWER)
+        view.require_answer()
         return view
 
-    async def apply(self, view: View, negated: bool) -> Finding:
+    def apply(self, view: View, negated: bool) -> Finding:
         """Examine the part of the reply that this check reads."""
-        return await self.examine(view)
+        return self.examine(view)
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
+        raise NotImplementedError
+
+
+class CallingCheck(Check):
+    """A check that waits for a model or a user's function."""
+
+    async def call(self, view: View, negated: bool) -> Finding:
         raise NotImplementedError
 
 
@@ -197,14 +228,23 @@ class AnswerCheck(Check):
     def admit(self, view: View) -> View:
         return replace(view, exact=True) if self.exact else super().admit(view)
 
-    async def apply(self, view: View, negated: bool) -> Finding:
+    def apply(self, view: View, negated: bool) -> Finding:
         answer = view if self.names_reasoning else view.answer
-        found = await self.examine(answer)
+        found = self.examine(answer)
         if answer is view or found.holds:
             return found
         if negated:
-            return await self.examine(view) if self.searches else found
+            return self.examine(view) if self.searches else found
         return found._replace(fact=f"{found.fact} (reasoning is left out)")
+
+
+def merged(groups: Iterable[Mapping[str, Better]]) -> dict[str, Better]:
+    """Checks of one name that disagree on the good direction have none."""
+    measures: dict[str, Better] = {}
+    for group in groups:
+        for name, better in group.items():
+            measures[name] = better if measures.get(name, better) == better else "neither"
+    return measures
 
 
 def better_within(low: object, high: object) -> Better | None:

@@ -16,7 +16,7 @@ class HasFields(Check):
 
     value: Any
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         # The fields can be in a service's body, or in the model's text that the body carries.
         documents = [*view.written, *view.documents]
         holders = [d for d in documents if isinstance(d, dict) and d.keys() & self.value.keys()]
@@ -33,15 +33,16 @@ class Mentions(Check):
 
     value: Any
 
-    async def apply(self, view: View, negated: bool) -> Finding:
+    def apply(self, view: View, negated: bool) -> Finding:
         subject = subject_of(view.case, view.reply)
-        output = subject.output if negated or marks_in(self.value) else subject.answer
+        is_whole = negated or marks_in(self.value) or (view.answer is view and not view.case.turns)
+        output = subject.output if is_whole else subject.answer
         said = "\n".join(filter(None, (output, subject.actions, subject.trace)))
         spelled = str if is_about_typography(self.value) else plain
-        holds = _words(spelled(self.value)) in _words(spelled(said))
+        holds = _words(view.folded(spelled(self.value))) in _words(view.folded(spelled(said)))
         verb = "says" if holds else "does not say"
         return Finding(holds, f"{verb} {shown(self.value)} (matched as text: no judge is set)")
 
 
 def _words(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(text.split())

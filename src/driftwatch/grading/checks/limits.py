@@ -21,7 +21,7 @@ class MaxLatency(_Limit):
 
     value: Duration
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         seconds = view.reply.usage.seconds
         return Finding(
             seconds <= self.value, f"took {seconds:.3f} s; the limit is {self.value:g} s"
@@ -42,7 +42,7 @@ class MaxTokens(_Limit):
             raise ValueError("needs a number, or a mapping of `output`, `input` or `total`")
         return self
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         read, written = view.reply.usage.input_tokens, view.reply.usage.output_tokens
         total = None if read is None or written is None else read + written
         used = {"output": written, "input": read, "total": total}
@@ -66,7 +66,7 @@ class MaxCost(_Limit):
         float, Field(ge=0), BeforeValidator(lambda written: as_text(written).removeprefix("$"))
     ]
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         cost = view.reply.usage.cost_usd
         if cost is None:
             raise UndecidedError("the call's cost is unknown: the target has no price for it")

@@ -57,8 +57,8 @@ class Number(AnswerCheck):
             raise ValueError("`min` is above `max`; swap them")
         return self
 
-    async def examine(self, view: View) -> Finding:
-        found = only_number(view.value, self.exact)
+    def examine(self, view: View) -> Finding:
+        found = only_number(view.value, self.exact, view.revision)
         stated = f"is {shown(str(found), 40)[1:-1]}"
         if self.min is not None and found < _exact(self.min):
             return Finding(False, f"{stated}, below {self.min}")

@@ -20,7 +20,7 @@ from driftwatch.documents.functions import call_function, function_file, load_fu
 from driftwatch.documents.tree import as_json
 from driftwatch.grading.checks.base import (
     Better,
-    Check,
+    CallingCheck,
     Finding,
     Project,
     UndecidedError,
@@ -28,7 +28,6 @@ from driftwatch.grading.checks.base import (
     better_within,
 )
 from driftwatch.grading.checks.number import Amount
-from driftwatch.grading.reasoning import answer_of
 from driftwatch.records.digests import digest_of_bytes
 from driftwatch.records.text import excerpt
 
@@ -80,7 +79,7 @@ def _positive(seconds: float) -> float:
     return seconds
 
 
-class Python(Check):
+class Python(CallingCheck):
     """Your own function, such as checks.py:my_check, returns true, or a number within limits."""
 
     short = "function"
@@ -104,12 +103,11 @@ class Python(Check):
         limits = [self.min, self.max] if self.better else []
         return [self.function.source, self.function.name, self.arguments, *limits]
 
-    async def examine(self, view: View) -> Finding:
+    async def call(self, view: View, negated: bool) -> Finding:
         name = self.function.name
-        given = (view.value, self._call(view)) if self.function.takes_call else (view.value,)
+        given = await view.work(lambda: self._arguments(view))
         try:
-            # Copies, because the next check and the next attempt read the same data.
-            result = await call_function(self.function.call, *deepcopy(given), timeout=self.timeout)
+            result = await call_function(self.function.call, *given, timeout=self.timeout)
         except AssertionError as error:
             return Finding(False, _reason(str(error) or f"an assertion failed{_where(error)}"))
         except TimeoutError:
@@ -119,12 +117,17 @@ class Python(Check):
             raise UndecidedError(_reason(crash)) from None
         return self._finding(result)
 
+    def _arguments(self, view: View) -> tuple[Any, ...]:
+        """Copies, because the next check and the next attempt read the same data."""
+        given = (view.value, self._call(view)) if self.function.takes_call else (view.value,)
+        return deepcopy(given)
+
     def _call(self, view: View) -> dict[str, Any]:
         reply = view.reply
         return {
             "input": as_json(view.case.input),
             "text": reply.text,
-            "answer": answer_of(reply.text),
+            "answer": view.answer_of(reply.text),
             "reference": view.case.reference,
             "body": reply.body,
             "tool_calls": [{"name": c.name, "arguments": c.arguments} for c in reply.tool_calls],

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, PrivateAttr, ValidationInfo, model_validator
 
-from driftwatch.grading.checks.base import Better, Check, Finding, Text, UndecidedError, View
+from driftwatch.grading.checks.base import Better, CallingCheck, Finding, Text, UndecidedError, View
 from driftwatch.grading.checks.number import Amount
 from driftwatch.grading.embedder import Embedder
 from driftwatch.grading.values import shown
@@ -17,7 +17,7 @@ def _cosine(number: float) -> float:
     return number
 
 
-class Similarity(Check):
+class Similarity(CallingCheck):
     """The reply's embedding is at least this near to the case's `reference`, or to `to`."""
 
     short = "min"
@@ -44,9 +44,9 @@ class Similarity(Check):
     def essence(self) -> Any:
         return [self.min, self.to, self._embedder.essence]
 
-    async def examine(self, view: View) -> Finding:
+    async def call(self, view: View, negated: bool) -> Finding:
         reference = self.to or view.case.reference or ""
-        answer = view.answer.text
+        answer = await view.work(lambda: view.answer.text)
         if not answer.strip():  # endpoints refuse an empty text
             return Finding(self.min <= 0, "is empty, so its similarity is 0", value=0.0)
         compared = await self._embedder.compare(answer, reference)

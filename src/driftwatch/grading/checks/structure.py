@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, PlainValidator, ValidationInfo, WithJsonSchema
 
-from driftwatch.grading import paths, patterns, schemas
+from driftwatch.grading import paths, schemas
 from driftwatch.grading.checks.base import (
     AnswerCheck,
     Check,
@@ -26,7 +26,7 @@ class IsJson(Check):
 
     value: Flag = True
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         try:
             if isinstance(view.value, str):
                 parse_json(view.value)
@@ -53,6 +53,7 @@ class JsonSchema(AnswerCheck):
     """The reply's JSON fits this schema, given in place or as a file."""
 
     takes_mapping = True
+    linear = False
     value: Annotated[Any, PlainValidator(_schema), WithJsonSchema({"type": ["object", "string"]})]
 
     @classmethod
@@ -62,9 +63,8 @@ class JsonSchema(AnswerCheck):
     def essence(self) -> Any:
         return [self.value.digest, "exact"] if self.exact else self.value.digest
 
-    async def examine(self, view: View) -> Finding:
-        data = view.data
-        problem = await patterns.off_the_loop(lambda: self.value.problem(data))
+    def examine(self, view: View) -> Finding:
+        problem = self.value.problem(view.data)
         return Finding(problem is None, problem or "fits the schema")
 
 
@@ -72,10 +72,11 @@ class JsonPath(AnswerCheck):
     """This path matches something in the reply's JSON."""
 
     aims = False
+    linear = False
     value: Annotated[Text, AfterValidator(paths.checked_path)]
 
-    async def examine(self, view: View) -> Finding:
-        if found := await paths.matches(self.value, view.documents):
+    def examine(self, view: View) -> Finding:
+        if found := paths.matches(self.value, view.documents):
             return Finding(True, f"{self.value} matches {shown(found[0])}")
         return Finding(False, f"{self.value} matches nothing in {shown(view.documents[0])}")
 
@@ -94,9 +95,10 @@ def _allowed(written: Any) -> Any:
 class SubsetOf(AnswerCheck):
     """Every cited source is in this list, in the retrieved `context`, or at this path."""
 
+    linear = False
     value: Annotated[Any, PlainValidator(_allowed), WithJsonSchema({"type": ["array", "string"]})]
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         cited = self._spelled(_flat(view.value) if view.aimed else _sources(view))
         if self.value == "context":
             among = "the retrieved context"
@@ -105,7 +107,7 @@ class SubsetOf(AnswerCheck):
         else:
             allowed = canonical(self.value)
             if isinstance(allowed, str):
-                allowed = _flat(await paths.matches(allowed, view.documents))
+                allowed = _flat(paths.matches(allowed, view.documents))
             allowed = self._spelled(allowed)
             among = shown(allowed)
             texts = {as_text(each) for each in allowed}

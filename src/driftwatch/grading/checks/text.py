@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ValidationInfo, WithJsonSchema
 
-from driftwatch.grading import patterns
+from driftwatch.documents import patterns
 from driftwatch.grading.checks.base import (
     AnswerCheck,
     Count,
@@ -54,9 +54,9 @@ class _Matching(AnswerCheck):
     def names_reasoning(self) -> bool:
         return any(marks_in(each) for each in listed(self.value) if isinstance(each, str))
 
-    def _folded(self, text: str, literal: bool = False) -> str:
+    def _folded(self, view: View, text: str, literal: bool = False) -> str:
         text = text if self.exact or literal else plain(text)
-        return text.casefold() if self.ignore_case else text
+        return view.folded(text) if self.ignore_case else text
 
     def _equal(self, wanted: Any, view: View) -> bool:
         if not isinstance(wanted, str):
@@ -65,12 +65,16 @@ class _Matching(AnswerCheck):
             return same(plain_data(wanted), plain_data(view.data))
         if not isinstance(found := view.value, str):
             return False
-        return tidy(self._folded(found)) == tidy(self._folded(wanted))
+        return tidy(self._folded(view, found)) == tidy(self._folded(view, wanted))
 
     def _held(self, texts: tuple[str, ...], view: View) -> list[str]:
         literal = {text: is_about_typography(text) for text in texts}
-        whole = {each: self._folded(view.text, each) for each in set(literal.values())}
-        return [text for text in texts if self._folded(text, literal[text]) in whole[literal[text]]]
+        whole = {each: self._folded(view, view.text, each) for each in set(literal.values())}
+        return [
+            text
+            for text, as_is in literal.items()
+            if self._folded(view, text, as_is) in whole[as_is]
+        ]
 
 
 class Equals(_Matching):
@@ -86,7 +90,7 @@ class Equals(_Matching):
         options = argument.keys() - {"value"}
         return bool(options) and options <= {"ignore_case", "exact"}
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         if self._equal(self.value, view):
             return Finding(True, f"is {shown(self.value)}")
         return Finding(False, f"is {shown(view.value)}, not {shown(self.value)}")
@@ -102,7 +106,7 @@ class OneOf(_Matching):
         WithJsonSchema({"type": "array", "minItems": 1}),
     ]
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         if any(self._equal(option, view) for option in self.value):
             return Finding(True, f"is {shown(view.value)}")
         return Finding(False, f"is {shown(view.value)}, not one of {shown(self.value)}")
@@ -113,7 +117,7 @@ class Contains(_Matching):
 
     value: Text
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         if self._held((self.value,), view):
             return Finding(True, f"contains {shown(self.value)}")
         return Finding(False, f"{shown(self.value)} is not in {shown(view.value)}")
@@ -130,7 +134,7 @@ class ContainsAny(_Matching):
 
     value: Texts
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         if held := self._held(self.value, view):
             return Finding(True, f"contains {shown(held[0])}")
         return Finding(False, f"none of {shown(self.value)} is in {shown(view.value)}")
@@ -141,7 +145,7 @@ class ContainsAll(_Matching):
 
     value: Texts
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         held = self._held(self.value, view)
         if missing := [text for text in self.value if text not in held]:
             return Finding(False, f"{shown(missing)} not in {shown(view.value)}")
@@ -153,10 +157,10 @@ class StartsWith(_Matching):
 
     value: Text
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         text, literal = view.text.lstrip(), is_about_typography(self.value)
-        start = self._folded(self.value, literal).lstrip()
-        if self._folded(text, literal).lstrip().startswith(start):
+        start = self._folded(view, self.value, literal).lstrip()
+        if self._folded(view, text, literal).lstrip().startswith(start):
             return Finding(True, f"starts with {shown(self.value)}")
         return Finding(False, f"starts with {shown(text[:60])}, not {shown(self.value)}")
 
@@ -166,13 +170,13 @@ class Regex(_Matching):
 
     value: Annotated[Text, AfterValidator(_pattern)]
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         pattern = f"(?i){self.value}" if self.ignore_case else self.value
-        found = await patterns.search(pattern, view.text)
+        found = patterns.search(pattern, view.text)
         if not (found or self.exact) and (second := plain_pattern(pattern)):
             text = plain(view.text)
             if (second, text) != (pattern, view.text):
-                found = await patterns.search(second, text)
+                found = patterns.search(second, text)
         if found:
             return Finding(True, f"{shown(self.value)} matches {shown(found[0])}")
         return Finding(False, f"{shown(self.value)} matches nothing in {shown(view.value)}")
@@ -183,7 +187,7 @@ class MaxLength(AnswerCheck):
 
     value: Count
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         items = isinstance(view.value, list)
         length = len(view.value if items else view.text)
         size = plural(length, "item" if items else "character")
@@ -196,7 +200,7 @@ class Empty(AnswerCheck):
     reads_missing = True
     value: Flag = True
 
-    async def examine(self, view: View) -> Finding:
+    def examine(self, view: View) -> Finding:
         value = view.value
         if isinstance(value, str):
             value = (value if self.exact else plain(value)).strip()

@@ -1,10 +1,20 @@
 """Checks on the tools that a reply called."""
 
+from collections.abc import Container
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, PlainValidator, WithJsonSchema
 
-from driftwatch.grading.checks.base import Check, Count, Finding, Text, View, listed, some
+from driftwatch.grading.checks.base import (
+    Check,
+    Count,
+    Finding,
+    Text,
+    UnfitError,
+    View,
+    listed,
+    some,
+)
 from driftwatch.grading.values import differences, shown, wanted_fields
 from driftwatch.records.calls import ToolCall
 from driftwatch.records.text import plural
@@ -16,6 +26,19 @@ def _names(view: View) -> list[str]:
 
 def _called(view: View) -> str:
     return f"called {shown(_names(view), 120)}" if view.reply.tool_calls else "called no tools"
+
+
+def _broken(view: View, call: ToolCall) -> str | None:
+    if call.is_broken and view.revision >= 2:
+        return f"its arguments are not a JSON object: {shown(call.arguments)}"
+    return None
+
+
+def _refuse_broken(view: View, names: Container[str]) -> None:
+    """For a check that forbids a call: it cannot be told what a broken one asked for."""
+    for call in view.reply.tool_calls:
+        if call.name in names and (problem := _broken(view, call)):
+            raise UnfitError(f"called {shown(call.name)}, but {problem}")
 
 
 def _difference(wanted: Any, call: ToolCall) -> str | None:
@@ -55,18 +78,26 @@ class ToolCalled(Check):
     arguments: Annotated[Any, AfterValidator(wanted_fields)] = None
     times: Count | None = None
 
-    async def examine(self, view: View) -> Finding:
-        calls = [call for call in view.reply.tool_calls if call.name == self.name]
-        wrong = [_difference(self.arguments, call) for call in calls]
-        count = wrong.count(None)
-        fact = f"called {shown(self.name)} {plural(count, 'time')}"
-        if not calls:
-            fact = f"never called {shown(self.name)}; {_called(view)}"
-        elif not count:
-            fact = f"called {shown(self.name)}, but {wrong[0]}"
-        elif self.times not in (None, count):
-            fact += f", not {self.times}"
-        return Finding(count > 0 if self.times is None else count == self.times, fact)
+    def apply(self, view: View, negated: bool) -> Finding:
+        if negated or self.times is not None:
+            _refuse_broken(view, [self.name])
+        wrong = {
+            index: _broken(view, call) or _difference(self.arguments, call)
+            for index, call in enumerate(view.reply.tool_calls)
+            if call.name == self.name
+        }
+        right = [index for index, problem in wrong.items() if not problem]
+        holds = bool(right) if self.times is None else len(right) == self.times
+        if not wrong:
+            return Finding(holds, f"never called {shown(self.name)}; {_called(view)}")
+        if not right:
+            first = min(wrong)
+            return Finding(holds, f"called {shown(self.name)}, but {wrong[first]}", call=first)
+        fact = f"called {shown(self.name)} {plural(len(right), 'time')}"
+        if holds:
+            return Finding(True, fact, call=right[0])
+        one_too_many = next(iter(right[self.times :]), None)
+        return Finding(False, f"{fact}, not {self.times}", call=one_too_many)
 
 
 class ToolSequence(Check):
@@ -76,20 +107,25 @@ class ToolSequence(Check):
     value: Steps
     exact: bool = False
 
-    async def examine(self, view: View) -> Finding:
+    def apply(self, view: View, negated: bool) -> Finding:
         steps = [step if isinstance(step, dict) else {"name": step} for step in self.value]
+        if negated:
+            _refuse_broken(view, [step["name"] for step in steps if "arguments" in step])
         out_of_order = f"{_called(view)}, not {shown([step['name'] for step in steps], 120)}"
         if self.exact and len(view.reply.tool_calls) != len(steps):
             return Finding(False, out_of_order)
-        remaining = iter(view.reply.tool_calls)
+        remaining = enumerate(view.reply.tool_calls)
         for number, step in enumerate(steps, 1):
-            fact = out_of_order
-            for call in (call for call in remaining if call.name == step["name"]):
-                if not (wrong := _difference(step.get("arguments"), call)):
+            missed = Finding(False, out_of_order)
+            for index, call in (each for each in remaining if each[1].name == step["name"]):
+                broken = None if negated else _broken(view, call)
+                if not (wrong := broken or _difference(step.get("arguments"), call)):
                     break
-                fact = f"step {number} called {shown(call.name)}, but {wrong}"
+                if missed.call is None:
+                    fact = f"step {number} called {shown(call.name)}, but {wrong}"
+                    missed = Finding(False, fact, call=index)
             else:
-                return Finding(False, fact)
+                return missed
         return Finding(True, _called(view))
 
 
@@ -100,7 +136,8 @@ class MaxToolCalls(Check):
     value: Count
     name: Text | None = None
 
-    async def examine(self, view: View) -> Finding:
-        count = sum(self.name in (None, name) for name in _names(view))
-        calls = plural(count, "tool call") + (f" to {shown(self.name)}" if self.name else "")
-        return Finding(count <= self.value, f"made {calls}; the limit is {self.value:,}")
+    def examine(self, view: View) -> Finding:
+        made = [index for index, name in enumerate(_names(view)) if self.name in (None, name)]
+        calls = plural(len(made), "tool call") + (f" to {shown(self.name)}" if self.name else "")
+        fact, over = f"made {calls}; the limit is {self.value:,}", made[self.value :]
+        return Finding(not over, fact, call=over[0] if over else None)

@@ -40,6 +40,8 @@ class NoticeMonitor(Monitor):
         watch, run = result.watch, result.run
         yield from _budget_reached(view, result.stopped)
         yield from _price_unknown(watch, run)
+        yield from _cached_replies(run)
+        yield from _grading_corrected(run)
         yield from _models_changed(view, watch, run)
         if run.measured and run.tier is not Tier.HOLDOUT:
             for notice in _rates(watch, run, result.counts, result.history):
@@ -101,6 +103,27 @@ def _price_unknown(watch: Watch, run: Run) -> Observations:
         remedy = Fact("To fix it", "set `price` on the target and judge, or use `calls_per_day`")
         title = "`usd_per_day` cannot be kept to: a price is unknown"
         yield Notice("no_price", title, [remedy], subjects={"cost": None})
+
+
+def _cached_replies(run: Run) -> Observations:
+    if run.replayed:
+        title = f"a cache answered {plural(run.replayed, 'attempt')} in the model's place"
+        facts = [
+            Fact("So", "they count as errors, and show nothing of the model"),
+            Fact("To fix it", "turn the gateway's caching off for driftwatch's key or address"),
+        ]
+        yield Notice("cached_replies", title, facts, (), f"show {run.id}", subjects={"cache": None})
+
+
+def _grading_corrected(run: Run) -> Observations:
+    if run.corrected and run.tier is not Tier.HOLDOUT:
+        title = f"an upgrade corrected the verdicts of {plural(len(run.corrected), 'case')} to fail"
+        facts = [
+            Fact("So", "this is no fall: the baseline took such replies for right"),
+            Fact("To fix it", "repair the cases or the system, then record a new baseline"),
+        ]
+        cases, day = {case_id: case_id for case_id in run.corrected}, timedelta(days=1)
+        yield Notice("grading_corrected", title, facts, command=RECORD, subjects=cases, pause=day)
 
 
 def _not_baselined(view: WatchView, watch: Watch) -> Observations:

@@ -14,6 +14,7 @@ from driftwatch.targets.values import (
     json_or_text,
     table,
     tables,
+    with_cache,
     word,
 )
 
@@ -131,12 +132,14 @@ def _claude_usage(result: dict[str, Any], before: Usage) -> Usage:
     own_in = count(*(n for key, n in own.items() if key.endswith("input_tokens")))
     if tokens_in is None and tokens_out is None:
         return Usage(0, own_in, count(own.get("output_tokens")), cost)
+    cached = [count(*(model.get(key) for model in models)) for key in read[1:]]
     # The totals of a resumed session take in its earlier turns, and `usage` does not.
     if before.input_tokens and tokens_in and tokens_in >= before.input_tokens + (own_in or 0):
         tokens_in -= before.input_tokens
         tokens_out = tokens_out and max(tokens_out - (before.output_tokens or 0), 0)
         cost = cost and max(cost - (before.cost_usd or 0), 0)
-    return Usage(0, tokens_in, tokens_out, cost)
+        cached = [count(own.get(f"cache_{kind}_input_tokens")) for kind in ("read", "creation")]
+    return with_cache(Usage(0, tokens_in, tokens_out, cost), *cached)
 
 
 def _claude_steps(blocks: list[tuple[dict[str, Any], dict[str, Any]]]) -> Iterator[str]:

@@ -19,6 +19,7 @@ from driftwatch.targets.values import (
     json_or_text,
     table,
     tables,
+    with_cache,
     word,
 )
 
@@ -140,13 +141,16 @@ def _subagent_steps(
 
 def _opencode_usage(steps: list[dict[str, Any]]) -> Usage:
     tokens = [table(step.get("tokens")) for step in steps]
-    cached = [n for used in tokens for n in table(used.get("cache")).values()]
-    return Usage(
+    cached = [
+        count(*(table(each.get("cache")).get(key) for each in tokens)) for key in ("read", "write")
+    ]
+    usage = Usage(
         input_tokens=count(*(used.get("input") for used in tokens), *cached),
         output_tokens=count(*(used.get(key) for used in tokens for key in ("output", "reasoning"))),
         # It prints 0 for a model whose price it does not know.
         cost_usd=sum(amount(step.get("cost")) or 0 for step in steps) or None,
     )
+    return with_cache(usage, *cached)
 
 
 def _opencode_steps(kind: str, part: dict[str, Any]) -> Iterator[str]:

@@ -1,9 +1,11 @@
 """The `anthropic` kind: the Messages API."""
 
+import re
+from dataclasses import replace
 from typing import Any, ClassVar, Literal
 from urllib.parse import SplitResult
 
-from driftwatch.records.calls import PROVIDER_STATE, Reply
+from driftwatch.records.calls import PROVIDER_STATE, Reply, Request, Usage
 from driftwatch.targets.endings import with_ending
 from driftwatch.targets.events import broke_off, event_objects, read_events
 from driftwatch.targets.failures import SendError, error_in
@@ -23,26 +25,31 @@ from driftwatch.targets.providers.translation import (
     rename,
     schema_of,
     text_of,
-    without_litellm_options,
 )
 from driftwatch.targets.values import (
     as_text,
+    cached_tokens,
     count,
     identify,
     json_or_text,
     read_tool_call,
     read_usage,
+    stamp_of,
     table,
     tables,
+    with_cache,
     word,
 )
 
 _API_VERSION = "2023-06-01"
 _MAX_TOKENS = 16384  # the API requires a limit; any budget for thinking is added to this one
+# Models before 4.6 take a number of tokens for thinking, where later ones take an effort.
+_TAKES_A_BUDGET = re.compile(r"claude-(3|[a-z]+-4([-.][015])?(?![-.]?\d\b))")
+_BUDGETS = {"minimal": 1024, "low": 1024, "medium": 2048, "high": 4096, "xhigh": 8192, "max": 16384}
+_MOST_PAUSES = 10
 
 
 def write_request(body: dict[str, Any]) -> dict[str, Any]:
-    body = without_litellm_options(body)
     history = body["messages"]
     body["messages"] = _messages([turn for turn in history if turn["role"] not in SYSTEM_ROLES])
     system = [part for turn in history if turn["role"] in SYSTEM_ROLES for part in parts_of(turn)]
@@ -63,12 +70,28 @@ def _translate_parameters(body: dict[str, Any]) -> None:
     if user := body.pop("user", None):
         add_within(body, "metadata", {"user_id": user})
     if (effort := body.pop("reasoning_effort", None)) not in (None, "none"):
-        body.setdefault("thinking", {"type": "adaptive"})
-        add_within(body, "output_config", {"effort": "low" if effort == "minimal" else effort})
-    if schema := schema_of(body.pop("response_format", None)):
+        _translate_effort(body, str(effort))
+    wanted = body.pop("response_format", None)
+    if table(wanted).get("type") == "json_object":
+        raise SendError("Anthropic has no `response_format: json_object`; give a `json_schema`")
+    if schema := schema_of(wanted):
         add_within(body, "output_config", {"format": {"type": "json_schema", "schema": schema}})
     budget = count(table(body.get("thinking")).get("budget_tokens")) or 0
     body.setdefault("max_tokens", _MAX_TOKENS + budget)
+
+
+def _translate_effort(body: dict[str, Any], effort: str) -> None:
+    if not _TAKES_A_BUDGET.search(body["model"]):
+        body.setdefault("thinking", {"type": "adaptive"})
+        add_within(body, "output_config", {"effort": "low" if effort == "minimal" else effort})
+    elif "thinking" not in body:
+        budget = _BUDGETS.get(effort)
+        if not budget or budget >= (count(body.get("max_tokens")) or budget + 1):
+            raise SendError(
+                f"this model has no `reasoning_effort: {effort}` within `max_tokens`; set "
+                "`thinking: {type: enabled, budget_tokens: N}`, with N from 1024 and below that"
+            )
+        body["thinking"] = {"type": "enabled", "budget_tokens": budget}
 
 
 def _translate_tool_choice(body: dict[str, Any]) -> None:
@@ -150,7 +173,10 @@ def read_message(body: Any, requested: str | None) -> Reply:
         tool_calls=calls,
         trace="\n\n".join(filter(None, (word(b.get("thinking")) for b in blocks))) or None,
         provider_state=_to_send_back(blocks) if calls else None,
+        stamp=stamp_of(body),
     )
+    if body.get("stop_reason") == "pause_turn":
+        return replace(reply, cut_off=True, provider_state={"paused": blocks})
     return with_ending(reply, body.get("stop_reason"))
 
 
@@ -195,6 +221,28 @@ def _joined(block: dict[str, Any], deltas: list[dict[str, Any]]) -> dict[str, An
     return block
 
 
+def _resumed(parts: list[Reply], paused: list[dict[str, Any]]) -> Reply:
+    """One reply from its parts. `paused` holds the blocks of all but the last."""
+    last = parts[-1]
+    usage = replace(sum((part.usage for part in parts), Usage()), calls=len(parts))
+    cached = map(sum, zip(*(cached_tokens(part.usage) for part in parts), strict=True))
+    own = tables(last.provider_state) or [
+        *([{"type": "text", "text": last.text}] if last.text else []),
+        *(
+            {"type": "tool_use", "id": c.id, "name": c.name, "input": c.arguments}
+            for c in last.tool_calls
+        ),
+    ]
+    return replace(
+        last,
+        text="".join(part.text for part in parts),
+        usage=with_cache(usage, *cached),
+        trace="\n\n".join(part.trace for part in parts if part.trace) or None,
+        first_token_seconds=parts[0].first_token_seconds,
+        provider_state=[*paused, *own] if last.tool_calls else None,
+    )
+
+
 def _has_token(event: dict[str, Any]) -> bool:
     is_call = table(event.get("content_block")).get("type") == "tool_use"
     return is_call or any(table(event.get("delta")).get(key) for key in ("text", "thinking"))
@@ -212,6 +260,20 @@ class AnthropicSender(DirectSender):
     read_whole = staticmethod(read_message)
     read_stream = staticmethod(read_message_stream)
     has_token = staticmethod(_has_token)
+
+    async def send(self, request: Request) -> Reply:
+        """A turn that the provider paused in its own tool loop is sent back, to go on."""
+        parts = [await super().send(request)]
+        blocks: list[dict[str, Any]] = []
+        while (paused := table(parts[-1].provider_state).get("paused")) and len(
+            parts
+        ) <= _MOST_PAUSES:
+            blocks += paused
+            so_far = {"role": "assistant", PROVIDER_STATE: list(blocks)}
+            parts.append(
+                await super().send(replace(request, responses=(*request.responses, so_far)))
+            )
+        return _resumed(parts, blocks) if blocks else parts[0]
 
     def endpoint(self, base: SplitResult) -> SplitResult:
         path = base.path.rstrip("/").removesuffix("/messages").removesuffix("/v1")

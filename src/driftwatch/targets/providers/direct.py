@@ -5,21 +5,24 @@ from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 from urllib.parse import SplitResult, urlsplit
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from driftwatch.documents.fields import ProjectPath, Url
+from driftwatch.documents.worker import SMALL_TEXT
 from driftwatch.records.calls import Reply, Request
+from driftwatch.targets.caches import refuse_cache_hit
 from driftwatch.targets.chat import ChatSender, ChatSettings
 from driftwatch.targets.client import Client, Response, json_bytes
 from driftwatch.targets.events import first_token_seconds
-from driftwatch.targets.failures import SendError, is_blocked, refusal
+from driftwatch.targets.failures import SendError, refusal
 from driftwatch.targets.providers.hosts import Host
-from driftwatch.targets.values import identify, parse_json
+from driftwatch.targets.values import parse_json
 
 _KEY_HEADERS = ("authorization", "api-key", "x-api-key", "x-goog-api-key")
+_LITELLM_OPTIONS = {"api_version", "drop_params", "allowed_openai_params", "extra_body"}
 
 
 class DirectSettings(ChatSettings):
@@ -35,6 +38,16 @@ class DirectSettings(ChatSettings):
     def host(self) -> Host:
         """A provider's key is taken from the environment only for that provider's own address."""
         return Host(self.base_url) if self.base_url else self.provider
+
+    def foreign_params(self) -> set[str]:
+        return _LITELLM_OPTIONS
+
+    @model_validator(mode="after")
+    def _no_litellm_options(self) -> Self:
+        for name in sorted(self.params.keys() & self.foreign_params()):
+            remedy = "put what it holds in `params` itself" if name == "extra_body" else "remove it"
+            raise ValueError(f"`params.{name}` is only for `kind: litellm`; {remedy}")
+        return self
 
     def model_sent(self) -> str:
         """A gateway may need the prefix, but the provider's own names never have it."""
@@ -85,11 +98,15 @@ class DirectSender(ChatSender):
         body = json_bytes(self.prepare(request))
         key = self.api_key()
         headers = {"Content-Type": "application/json", **self.headers, **self.own_headers(key)}
-        response = await self._client.fetch("POST", self.url, headers, body, self.secrets)
+        response = await self._client.fetch("POST", self.url, headers, body)
         if response.status in (401, 403) and self._key_variable and not key:
             remedy = f"no key was sent; set `api_key` or {self._key_variable}"
             raise SendError(f"HTTP {response.status}: {remedy}", fatal=True)
-        reply = self._read(response)
+        if response.status >= 400:
+            raise refusal(response.status, response.text, response.headers)
+        refuse_cache_hit(request, response.headers)
+        quick = len(response.text) < 10 * SMALL_TEXT  # most of a stream is its events' wrapping
+        reply = await self.worker.run(lambda: self._read(response), quick=quick)
         if self.model == self.requested:
             return reply
         return replace(reply, identity=replace(reply.identity, requested=self.requested))
@@ -98,10 +115,6 @@ class DirectSender(ChatSender):
         await self._client.aclose()
 
     def _read(self, response: Response) -> Reply:
-        if is_blocked(response.status, response.text):
-            return Reply("", identify(self.model, ()), blocked=True)
-        if response.status >= 400:
-            raise refusal(response.status, response.text, response.headers)
         if not response.is_stream:
             return self.read_whole(parse_json(response.text, "the reply"), self.model)
         reply = self.read_stream(response.text, self.model)

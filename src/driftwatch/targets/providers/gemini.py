@@ -28,7 +28,6 @@ from driftwatch.targets.providers.translation import (
     rename,
     schema_of,
     text_of,
-    without_litellm_options,
 )
 from driftwatch.targets.values import (
     as_text,
@@ -37,8 +36,10 @@ from driftwatch.targets.values import (
     json_or_text,
     read_logprobs,
     read_tool_call,
+    stamp_of,
     table,
     tables,
+    with_cache,
     word,
 )
 
@@ -48,12 +49,12 @@ _NOT_SENT = ("model", "stream", "stream_options", "parallel_tool_calls", "user")
 _CALLING_MODES = {"auto": "AUTO", "required": "ANY", "none": "NONE"}
 # Gemini 2 takes a number of tokens for thinking, where later models take a level.
 _BUDGETS = {"none": 0, "minimal": 1024, "low": 1024, "medium": 8192, "high": 24576}
+_NO_MINIMAL_LEVEL = re.compile(r"-pro\b|gemini-(3\.[7-9]|[4-9]|flash-latest)")
 # Google's stated value for a call that the model did not make, as in a hand-written history.
 _NO_SIGNATURE = "skip_thought_signature_validator"
 
 
 def write_request(body: dict[str, Any]) -> dict[str, Any]:
-    body = without_litellm_options(body)
     history = body.pop("messages")
     request: dict[str, Any] = {"contents": _contents(history)}
     system = [part for turn in history if turn["role"] in SYSTEM_ROLES for part in parts_of(turn)]
@@ -92,9 +93,7 @@ def _translate_parameters(body: dict[str, Any]) -> None:
         if schema := schema_of(wanted):
             body["responseJsonSchema"] = schema
     if effort := word(body.pop("reasoning_effort", None)):
-        thinking: dict[str, Any] = {"thinkingLevel": "minimal" if effort == "none" else effort}
-        if "gemini-2" in body["model"] and effort in _BUDGETS:
-            thinking = {"thinkingBudget": _BUDGETS[effort]}
+        thinking = _thinking(body["model"], effort)
         add_within(body, "thinkingConfig", thinking | {"includeThoughts": effort != "none"})
     if anthropic_form := table(body.pop("thinking", None)):
         default = 0 if anthropic_form.get("type") == "disabled" else -1  # -1: the model decides
@@ -102,6 +101,15 @@ def _translate_parameters(body: dict[str, Any]) -> None:
         add_within(
             body, "thinkingConfig", {"thinkingBudget": budget, "includeThoughts": bool(budget)}
         )
+
+
+def _thinking(model: str, effort: str) -> dict[str, Any]:
+    """For an effort that the model does not take, the least that it does."""
+    if "gemini-2" in model and effort in _BUDGETS:
+        return {"thinkingBudget": max(_BUDGETS[effort], 128 if "-pro" in model else 0)}
+    if effort in ("none", "minimal"):
+        effort = "low" if _NO_MINIMAL_LEVEL.search(model) else "minimal"
+    return {"thinkingLevel": effort}
 
 
 def _tools(tools: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -201,6 +209,7 @@ def _read_chunks(chunks: list[dict[str, Any]], requested: str | None, *, streame
         trace="".join(word(part.get("text")) for part in parts if part.get("thought")) or None,
         logprobs=read_logprobs(position for piece in pieces for position in _logprobs(piece)),
         provider_state=[part for part in parts if part != {"text": ""}] if calls else None,
+        stamp=stamp_of(whole),
     )
     return with_ending(reply, ending)
 
@@ -219,7 +228,7 @@ def _usage(counts: dict[str, Any]) -> Usage:
     written = count(counts.get("candidatesTokenCount"), counts.get("thoughtsTokenCount"))
     if read is not None:
         written = max(written or 0, (count(counts.get("totalTokenCount")) or 0) - read)
-    return Usage(0, read, written)
+    return with_cache(Usage(0, read, written), count(counts.get("cachedContentTokenCount")))
 
 
 def _logprobs(candidate: dict[str, Any]) -> list[dict[str, Any]]:

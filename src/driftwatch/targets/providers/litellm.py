@@ -13,14 +13,15 @@ from pydantic import Field, model_validator
 
 from driftwatch.documents.fields import Url
 from driftwatch.records.calls import Identity, Provenance, Reply, Request
+from driftwatch.targets.caches import refuse_cache_hit
 from driftwatch.targets.chat import ChatSender, ChatSettings
 from driftwatch.targets.completions import (
+    history_of,
     read_completion,
     read_completion_stream,
-    with_state_restored,
 )
 from driftwatch.targets.endings import with_ending
-from driftwatch.targets.failures import KEY_REMEDY, SendError, error_in, is_blocked, refusal
+from driftwatch.targets.failures import KEY_REMEDY, SendError, error_in, refusal
 from driftwatch.targets.providers.litellm_setup import Wire, current_wire, load_litellm, release
 from driftwatch.targets.secrecy import secrets_in_data
 from driftwatch.targets.values import (
@@ -28,6 +29,7 @@ from driftwatch.targets.values import (
     identify,
     json_or_text,
     parse_json,
+    stamp_of,
     table,
     tables,
     word,
@@ -70,6 +72,7 @@ class LiteLLMSender(ChatSender):
             return self._read_rejected(error, wire)
         finally:
             current_wire.reset(token)
+        refuse_cache_hit(request, wire.response.headers if wire.response else {})
         said = table(json_or_text(wire.response.text)) if wire.response else {}
         if failure := error_in(said):
             raise failure
@@ -77,10 +80,9 @@ class LiteLLMSender(ChatSender):
         reply = read_completion(said if "choices" in said else result.model_dump(), self.requested)
         if request.reply_schema and reply.tool_calls:  # it may ask for a schema by way of a tool
             reply = read_completion(result.model_dump(), self.requested)
-        cost = self._price(result, reply) or reply.usage.cost_usd or None
-        reply = replace(
-            reply, identity=self._identity(said), usage=replace(reply.usage, cost_usd=cost)
-        )
+        billed = reply.usage.cost_usd  # litellm leaves out what OpenRouter's upstream bills
+        usage = replace(reply.usage, cost_usd=billed or self._price(result, reply) or None)
+        reply = replace(reply, identity=self._identity(said), usage=usage, stamp=stamp_of(said))
         return with_ending(reply, _own_ending(said))
 
     def _read_rejected(self, error: Exception, wire: Wire) -> Reply:
@@ -88,8 +90,6 @@ class LiteLLMSender(ChatSender):
         response = wire.response
         if wire.error or not response:
             raise wire.error or self._explain(error) from None
-        if is_blocked(response.status, response.text):
-            return Reply("", self._identity({}), blocked=True)
         if response.status >= 400:
             raise refusal(response.status, response.text, response.headers) from None
         if response.is_stream:
@@ -118,7 +118,7 @@ class LiteLLMSender(ChatSender):
 
     def _arguments(self, request: Request) -> dict[str, Any]:
         arguments = deepcopy(self.prepare(request))  # litellm edits tools and messages in place
-        arguments["messages"] = [with_state_restored(turn) for turn in arguments["messages"]]
+        arguments["messages"] = history_of(arguments)
         # It would pass off a broken stream as whole, and name the requested model as served.
         for name in ("stream", "stream_options"):
             arguments.pop(name, None)
@@ -154,7 +154,7 @@ class LiteLLMSender(ChatSender):
         if isinstance(error, self._litellm.UnsupportedParamsError):
             return SendError("the provider does not take one of `params`", str(error), fatal=True)
         if "LLM Provider NOT provided" in str(error):
-            message = "litellm knows no such provider; write `model` like openai/gpt-4o"
+            message = "litellm knows no such provider; write `model` as PROVIDER/NAME"
             return SendError(message, fatal=True)
         return SendError(
             "litellm could not send the request", str(error), retry=status != 400, status=status

@@ -8,13 +8,13 @@ from pydantic import model_validator
 
 from driftwatch.targets.completions import (
     chunk_has_token,
+    history_of,
     read_completion,
     read_completion_stream,
-    with_state_restored,
 )
 from driftwatch.targets.providers.direct import DirectSender, DirectSettings
 from driftwatch.targets.providers.hosts import PRESETS, Host, Preset
-from driftwatch.targets.providers.translation import rename, without_litellm_options
+from driftwatch.targets.providers.translation import rename
 
 
 class HostedSettings(DirectSettings):
@@ -58,6 +58,11 @@ class HostedSender(DirectSender):
 class OpenAISettings(HostedSettings):
     kind: Literal["openai"]
 
+    def foreign_params(self) -> set[str]:
+        if not self.preset:
+            return set()  # the address may be a LiteLLM proxy's
+        return super().foreign_params() - ({"api_version"} if self.preset == "azure" else set())
+
 
 class OpenAISender(HostedSender):
     path = "/chat/completions"
@@ -73,11 +78,11 @@ class OpenAISender(HostedSender):
         return super().endpoint(base)
 
     def translate(self, body: dict[str, Any]) -> dict[str, Any]:
-        body["messages"] = [with_state_restored(message) for message in body["messages"]]
+        body["messages"] = history_of(body)
         if body.get("stream") and self._preset != "mistral":  # it refuses unknown parameters
             body.setdefault("stream_options", {"include_usage": True})
-        is_azure_v1 = self._preset == "azure" and "api_version" not in body
+        is_azure_v1 = self._preset == "azure" and not body.pop("api_version", None)
         if is_azure_v1 or self._host == HostedSettings.provider:
             # Their reasoning models refuse the older name, and many other hosts know only that.
             rename(body, {"max_tokens": "max_completion_tokens"})
-        return without_litellm_options(body) if self._preset else body
+        return body

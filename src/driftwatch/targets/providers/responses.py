@@ -6,7 +6,7 @@ from typing import Any, Literal
 from driftwatch.records.calls import PROVIDER_STATE, Reply, Request
 from driftwatch.targets.endings import with_ending
 from driftwatch.targets.events import broke_off, event_objects, read_events
-from driftwatch.targets.failures import SendError, error_in
+from driftwatch.targets.failures import POLICY_CODES, SendError, error_in
 from driftwatch.targets.providers.openai import HostedSender, HostedSettings
 from driftwatch.targets.providers.translation import (
     add_within,
@@ -17,7 +17,6 @@ from driftwatch.targets.providers.translation import (
     parts_of,
     rename,
     text_of,
-    without_litellm_options,
 )
 from driftwatch.targets.values import (
     as_text,
@@ -25,6 +24,7 @@ from driftwatch.targets.values import (
     read_logprobs,
     read_tool_call,
     read_usage,
+    stamp_of,
     table,
     tables,
     word,
@@ -33,13 +33,17 @@ from driftwatch.targets.values import (
 _LIMITS = ("max_output_tokens", "max_completion_tokens", "max_tokens")
 _CALLS = ("function_call", "custom_tool_call")
 _LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed")
-_POLICY_CODES = ("bio_policy", "image_content_policy_violation", "misalignment_policy_violation")
 
 
 def write_request(body: dict[str, Any]) -> dict[str, Any]:
-    body = without_litellm_options(body)
     body.setdefault("store", False)  # or the provider keeps every case, the holdout's too
     body["input"] = [item for turn in body.pop("messages") for item in _items(turn, body["store"])]
+    custom = {
+        item.get("call_id") for item in body["input"] if item.get("type") == "custom_tool_call"
+    }
+    for item in body["input"]:
+        if item.get("type") == "function_call_output" and item["call_id"] in custom:
+            item["type"] = "custom_tool_call_output"
     if "tools" in body:
         body["tools"] = [_tool(tool) for tool in body["tools"]]
     if name := chosen_function(body.get("tool_choice")):
@@ -59,6 +63,8 @@ def write_request(body: dict[str, Any]) -> dict[str, Any]:
 
 
 def _tool(tool: dict[str, Any]) -> dict[str, Any]:
+    if custom := table(tool.get("custom")):
+        return {"type": "custom", **custom}
     if "function" not in tool or (function := function_of(tool)) is None:
         return tool
     # This API is strict unless told otherwise, which would make optional arguments required.
@@ -74,6 +80,10 @@ def _items(message: dict[str, Any], stored: bool) -> list[dict[str, Any]]:
     as_received = tables(message.get(PROVIDER_STATE))
     if as_received and (stored or all(map(_stands_alone, as_received))):
         return as_received
+    if as_received:  # an item with an id is refused without the reasoning that came before it
+        return [
+            _without_id(item) for item in as_received if item.get("type") in ("message", *_CALLS)
+        ]
     parts = parts_of(message)
     is_text = all(part.get("type") == "text" for part in parts)
     content = text_of(message) if is_text else [_part(part) for part in parts]
@@ -83,6 +93,14 @@ def _items(message: dict[str, Any], stored: bool) -> list[dict[str, Any]]:
     ]
     said = {"type": "message", "role": role, "content": content}
     return [said, *calls] if content or not calls else calls
+
+
+def _without_id(item: dict[str, Any]) -> dict[str, Any]:
+    kept = {name: value for name, value in item.items() if name not in ("id", "status")}
+    if item["type"] == "message":
+        parts = tables(item.get("content"))
+        kept["content"] = "".join(word(part.get("text") or part.get("refusal")) for part in parts)
+    return kept
 
 
 def _stands_alone(item: dict[str, Any]) -> bool:
@@ -104,7 +122,7 @@ def _part(part: dict[str, Any]) -> dict[str, Any]:
 
 
 def read_response(body: Any, requested: str | None) -> Reply:
-    stopped_by_policy = table(table(body).get("error")).get("code") in _POLICY_CODES
+    stopped_by_policy = table(table(body).get("error")).get("code") in POLICY_CODES
     if not stopped_by_policy and (error := error_in(body)):
         raise replace(error, usage=read_usage(body.get("usage")))
     if not isinstance(table(body).get("output"), list):
@@ -121,6 +139,8 @@ def read_response(body: Any, requested: str | None) -> Reply:
         for part in tables(item.get("content")) or tables(item.get("summary"))
     ]
     calls = tuple(read_tool_call(item) for item in items if item.get("type") in _CALLS)
+    has_phase = any(item.get("phase") for item in messages)
+    is_custom = any(call.takes_text for call in calls)
     reply = Reply(
         text="".join(word(part.get("text") or part.get("refusal")) for part in parts),
         identity=identify(requested, [body.get("model")]),
@@ -128,7 +148,8 @@ def read_response(body: Any, requested: str | None) -> Reply:
         tool_calls=calls,
         trace="\n\n".join(thoughts) or None,
         logprobs=read_logprobs(each for part in parts for each in tables(part.get("logprobs"))),
-        provider_state=items if calls and reasoning else None,
+        provider_state=items if has_phase or is_custom or (calls and reasoning) else None,
+        stamp=stamp_of(body),
     )
     return with_ending(reply, "content_filter" if stopped_by_policy else _ending(body))
 

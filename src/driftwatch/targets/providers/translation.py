@@ -1,6 +1,6 @@
 """Reading a chat-completions request, for the kinds that translate it.
 
-They take `params` and `tools` as litellm does, so that a config can move between kinds unedited.
+They take `params` and `tools` in OpenAI's form, so that a config can move between kinds.
 """
 
 import re
@@ -10,14 +10,6 @@ from typing import Any
 from driftwatch.targets.values import as_text, json_or_text, table, tables, word
 
 SYSTEM_ROLES = ("system", "developer")
-
-
-def without_litellm_options(body: dict[str, Any]) -> dict[str, Any]:
-    """Drop the options that only litellm reads, and unpack `extra_body` as it does."""
-    for name in ("api_version", "drop_params", "allowed_openai_params"):
-        body.pop(name, None)
-    extra = table(body.pop("extra_body", None))
-    return body | extra
 
 
 def rename(body: dict[str, Any], names: Mapping[str, str]) -> None:

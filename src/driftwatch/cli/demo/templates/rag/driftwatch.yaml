@@ -36,7 +36,7 @@ watches:
     judge:
       # The stand-in. For a real judge, replace the next line with the one below it.
       target: {kind: python, function: "stand_in/judge.py:judge", model: word-matching-stand-in}
-      # target: {kind: anthropic, model: claude-sonnet-4-5}
+      # target: {kind: anthropic, model: MODEL}
       rubric: rubric.yaml
 
     bars:

@@ -27,7 +27,7 @@ watches:
     judge:
       # The stand-in. For a real judge, replace the next line with the one below it.
       target: {kind: python, function: "stand_in/judge.py:judge", model: word-matching-stand-in}
-      # target: {kind: litellm, model: openai/gpt-4o}
+      # target: {kind: litellm, model: openai/MODEL}
       rubric: rubric.yaml
 
     bars:

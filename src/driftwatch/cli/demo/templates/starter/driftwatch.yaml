@@ -14,7 +14,7 @@ watches:
       # api_key: ${OPENAI_API_KEY}
       system: file:prompts/system.md
       # For another provider, such as Anthropic, delete `base_url` and set
-      # `kind: anthropic` and `model: claude-sonnet-4-5`.
+      # `kind: anthropic` and `model: MODEL`.
 
     cases: [cases/]
 

@@ -1,17 +1,21 @@
-"""Refusing a regular expression that is too large to compile, without compiling it.
+"""Users' regular expressions and JSONPaths, with limits on their size and time.
 
 The `regex` library writes a repeated part out once for each repeat that is required, at about
 250 bytes an item. Nested repeats multiply, so `(?:a{5000}){5000}` would take gigabytes.
 """
 
 import re
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
+from driftwatch.documents.worker import TooSlowError, time_left_on_the_loop
 from driftwatch.records.text import excerpt
 
 if TYPE_CHECKING:
     from jsonpath import JSONPathEnvironment
+    from regex import Match, Pattern
 
+TIME_LIMIT = 1.0
 MAX_PATTERN_LENGTH = 200_000
 MAX_ADDED_ITEMS = 100_000
 
@@ -24,10 +28,47 @@ _FLAGS = re.compile(r"\(\?([a-zA-Z01]++)")
 _COMPOUND_ESCAPES = {r"\X": 6, r"\R": 6}
 _SET_WITH_FULL_CASE_FOLDING = 150
 
+_SMALL = 500  # items
+_INLINE_FLAGS = {re.ASCII: "a", re.IGNORECASE: "i", re.MULTILINE: "m", re.DOTALL: "s"}
 
-def checked_size(pattern: str) -> int:
+
+def search(pattern: str, text: str) -> "Match[str] | None":
+    """Raises TooSlowError. Call it through a `Worker`."""
+    left = time_left_on_the_loop()
+    try:
+        return compiled(pattern).search(text, timeout=left or TIME_LIMIT, concurrent=not left)
+    except (TimeoutError, MemoryError):
+        problem = f"{_quoted(pattern)} ran for over {TIME_LIMIT:g} s; simplify its repeats"
+        raise TooSlowError(problem) from None
+
+
+def compiled(pattern: str) -> "Pattern[str]":
+    """The pattern, or ValueError."""
+    return (_small if _checked_size(pattern) <= _SMALL else _large)(pattern)
+
+
+def _compile(pattern: str) -> "Pattern[str]":
+    import regex
+
+    try:
+        return regex.compile(pattern, cache_pattern=False)
+    except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
+        raise ValueError(f"{_quoted(pattern)} is not a valid regular expression: {error}") from None
+
+
+# Few large patterns are kept, or a suite full of them would fill the memory as one huge one does.
+_small = lru_cache(maxsize=4096)(_compile)
+_large = lru_cache(maxsize=8)(_compile)
+
+
+def _quoted(pattern: str) -> str:
+    return f'the pattern "{excerpt(pattern[:400], 60)}"'
+
+
+@lru_cache(maxsize=4096)
+def _checked_size(pattern: str) -> int:
     """About how many items the compiled pattern has, or ValueError if that is too many."""
-    quoted = f'the pattern "{excerpt(pattern[:400], 60)}"'
+    quoted = _quoted(pattern)
     if len(pattern) > MAX_PATTERN_LENGTH:
         raise ValueError(f"{quoted} is over the limit of {MAX_PATTERN_LENGTH:,} characters")
     flags = "".join(_FLAGS.findall(pattern))
@@ -70,15 +111,43 @@ def _size(pattern: str, set_size: int, limit: int) -> int:
     return total
 
 
-def path_environment(**options: Any) -> "JSONPathEnvironment":
-    """A JSONPath compiler that raises ValueError for too large a pattern in `match` or `search`."""
+def is_linear(path: str | None) -> bool:
+    """Whether a JSONPath takes no longer than the document is long: no descent, filter or union."""
+    return not path or not any(mark in path for mark in ("..", "?", ","))
+
+
+@cache
+def path_environment(strict: bool = False) -> "JSONPathEnvironment":
+    """A JSONPath compiler whose `match`, `search` and `=~` keep to our limits."""
     from jsonpath import JSONPathEnvironment
     from jsonpath.filter import StringLiteral
+    from jsonpath.function_extensions import ExpressionType, FilterFunction
+
+    class Search(FilterFunction):
+        arg_types = [ExpressionType.VALUE, ExpressionType.VALUE]  # noqa: RUF012
+        return_type = ExpressionType.LOGICAL
+
+        def __init__(self, form: str) -> None:
+            self._form = form
+
+        def __call__(self, text: object, pattern: object) -> bool:
+            if not (isinstance(text, str) and isinstance(pattern, str)):
+                return False
+            return bool(search(self._form.format(pattern), text))
 
     class Environment(JSONPathEnvironment):
         def validate_function_extension_signature(self, token: Any, args: list[Any]) -> list[Any]:
             if token.value in ("match", "search") and args and isinstance(args[-1], StringLiteral):
-                checked_size(args[-1].value)
+                _checked_size(args[-1].value)
             return super().validate_function_extension_signature(token, args)
 
-    return Environment(**options)
+        def compare(self, left: Any, operator: str, right: Any) -> bool:
+            if operator != "=~" or not hasattr(right, "fullmatch"):
+                return super().compare(left, operator, right)
+            flags = "".join(f"(?{on})" for flag, on in _INLINE_FLAGS.items() if right.flags & flag)
+            return Search(flags + r"\A(?:{})\Z")(left, right.pattern)
+
+    environment = Environment(strict=strict)
+    environment.function_extensions["match"] = Search(r"\A(?:{})\Z")
+    environment.function_extensions["search"] = Search("{}")
+    return environment
