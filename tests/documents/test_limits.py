@@ -6,9 +6,8 @@ import pytest
 from driftwatch.documents import limits
 from driftwatch.documents.json import parse_json
 from driftwatch.documents.limits import MAX_ENTRY_VALUES, MAX_FILE_VALUES
-from driftwatch.documents.yaml import parse_yaml
+from driftwatch.documents.yaml import parse_yaml, read_tree
 from driftwatch.engine.config.project import load_project
-from driftwatch.grading.files import read_tree
 from driftwatch.records.faults import UserError
 from driftwatch.suites.case_writing import pack_cases, unpack_cases
 from driftwatch.suites.cases import read_cases

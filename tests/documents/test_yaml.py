@@ -88,3 +88,16 @@ def test_what_is_no_ratio_is_refused(text):
 
 def test_durations_add_their_parts():
     assert [parse_duration(text) for text in ("90", "1h30m", "500ms")] == [90, 5400, 0.5]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a: [no, 3.10, 007, ~, 'x', \"y\\u00e9\", {b: http://h/p?q=1}, 1e3]\nc: !!str 1\n",
+        "a: &x {b: 1}\nc: {<<: *x, d: 2}\n",
+        "a: >-\n  one\n  two\nb: |\n  three\nc: [?x, :y]\n",
+    ],
+)
+def test_a_large_file_reads_as_a_small_one(text):
+    small, large = (parse_yaml(text + end, Path("a"))[0] for end in ("", "\n" * 70_000))
+    assert (as_json(large), large, large.lines) == (as_json(small), small, small.lines)

@@ -75,8 +75,6 @@ def test_a_workbook_gives_the_same_cases_as_a_clean_file(path, tmp_path):
         ((8, "#,##0.00\\ [$€-407]"), "8.00 €"),
         ((30, '0 "days"'), "30 days"),
         ((21340012, "00000\\-0000"), "02134-0012"),
-        ((1200, "0.00E+00"), "1200"),
-        ((0.5, "# ?/?"), "0.5"),
         (("007", "@"), "007"),
         (True, "TRUE"),
         ((date(2026, 3, 12), "dd/mm/yyyy"), "2026-03-12"),
@@ -205,13 +203,37 @@ def test_lock_files_are_passed_over(path):
     assert len(cases_in(path)) == 1
 
 
-@pytest.mark.parametrize("export", ["cases.csv", "cases - Sheet1.csv", "suite.csv"])
-def test_a_project_that_keeps_a_workbook_beside_its_export_still_runs_the_export(path, export):
-    write_workbook(path, Cases=[HEADER, ["a", "new"], ["b", "new"], ["c", "new"]])
-    path.with_name(export).write_text("id,input\na,old\nb,old")
-    cases, faults, (warning,) = read(path)
-    assert ([case.input for case in cases], faults) == (["old", "old"], [])
-    assert f"its export {export}" in warning
+def test_an_id_that_a_workbook_and_a_csv_file_share_is_refused(path):
+    write_workbook(path, Cases=[["id", "input"], *([f"c{n}", "?"] for n in range(40))])
+    (extra := path.with_name("cases-extra.csv")).write_text("id,input\nc7,again")
+    cases, (fault,) = read_cases([path, extra], path.parent)
+    assert (len(cases), "`c7` is already used" in fault.message) == (40, True)
+
+
+@pytest.mark.parametrize(
+    ("cell", "shown"),
+    [
+        *(((46093, number), "2026-03-12") for number in (27, 31, 57, 58, 81)),
+        ((2.5, 'General" kg"'), "2.5 kg"),
+        ((-2.5, 'General" kg"'), "-2.5 kg"),
+        ((5551234567, "[<=9999999]###-####;(###) ###-####"), None),
+        ((1.5, "# ?/?"), None),
+    ],
+)
+def test_a_cell_is_read_as_it_shows_or_is_named(path, cell, shown):
+    write_workbook(path, Cases=[["id", "input"], ["a", cell]])
+    cases, faults = read_cases([path], path.parent)
+    assert [case.input for case in cases] == ([shown] if shown else [])
+    assert shown or "the cell B2 has the number format" in faults[0].message
+
+
+def test_a_strict_workbook_and_a_fenced_csv_file_are_named(path):
+    write_workbook(path, Cases=[["id", "input"], ["a", "?"]])
+    usual = b"schemas.openxmlformats.org/spreadsheetml/2006/main"
+    edit_part(path, "xl/workbook.xml", usual, b"purl.oclc.org/ooxml/spreadsheetml/main")
+    (fenced := path.with_name("more.csv")).write_text("```csv\nid,input\nb,?\n```\n")
+    strict, fence = read_cases([path, fenced], path.parent)[1]
+    assert ("Strict Open XML" in strict.message, "Markdown fence" in fence.message) == (True, True)
 
 
 def test_one_id_that_an_unrelated_csv_file_also_has_is_refused(path):

@@ -88,6 +88,7 @@ class BaselineResult:
     judge: Identity | None = None
     rubric_version: str | None = None
     rubric_digest: str | None = None
+    grading_revision: int = 1
     overall: str | None = None  # such as "97/100"
     by_category: Mapping[str, str] = field(default_factory=dict)
     criteria: Mapping[str, str] = field(default_factory=dict)

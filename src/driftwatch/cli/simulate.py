@@ -49,6 +49,7 @@ def simulate(
     for tier in outlook.tiers:
         _describe(tier)
     say("\nTimes run from a change to its page: in half of the trials / in 9 of 10.")
+    say("Brackets give the first time's 95% range. Where ranges overlap, add trials with --effort.")
     say("A broken case that is within tolerance of its category sends a notice, not a page.")
     for line in outlook.notes:
         say(line, "yellow")
@@ -69,11 +70,13 @@ def _describe(outlook: "TierOutlook") -> None:
         say(f"  {sees.falls_in_words}")
 
     def delay(catch: "Catch") -> str:
-        half, most = catch.delays.quantile(0.5), catch.delays.quantile(0.9)
-        beyond = f"over {span(period * catch.delays.watched)}"
-        if half is None:
-            return beyond
-        return f"{span(period * half)} / {span(period * most) if most else beyond}"
+        delays = catch.delays
+        half, most, low, high = (
+            span(period * runs) if runs else f"over {span(period * delays.watched)}"
+            for runs in (delays.quantile(0.5), delays.quantile(0.9), *delays.median_range)
+        )
+        doubt = "" if low == high else f" ({low} to {high})"
+        return f"{half}{doubt} / {most}" if delays.quantile(0.5) else half + doubt
 
     sizings = forecast.sizings
     rows = [
@@ -141,6 +144,7 @@ def _catch_json(catch: "Catch") -> dict[str, Any]:
         "first_run_ratio": delays.share_within(1).value,
         "paged_ratio": delays.share_within(delays.watched).value,
         "median_runs": delays.quantile(0.5),
+        "median_runs_range": delays.median_range,
         "p90_runs": delays.quantile(0.9),
     }
 

@@ -14,7 +14,7 @@ _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")
 # One piece of a number format: quoted text, an escape, a currency, a colour, padding, or a sign.
 _FORMAT_PIECE = re.compile(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^\]-]*)[^\]]*\]'
-    r"|(?P<unseen>\[[A-Za-z]+\d*\]|[_*].)|(?P<plain>.)",
+    r"|(?P<unseen>\[[A-Za-z]+\d*\]|[_*].)|(?P<plain>General|.)",
     re.DOTALL,
 )
 _DIGITS = re.compile(r"(?P<whole>[#0,]*[#0])?(?:\.(?P<decimals>[#0]+))?")
@@ -23,7 +23,7 @@ _DIGITS = re.compile(r"(?P<whole>[#0,]*[#0])?(?:\.(?P<decimals>[#0]+))?")
 def cell_text(value: Any, number_format: str) -> str:
     """The text of a cell. A number or a boolean is a Scalar, so its value is still at hand.
 
-    Raises ValueError for a number that has lost digits.
+    Raises ValueError for a number that has lost digits, or whose format is not read.
     """
     if isinstance(value, bool):
         return Scalar("TRUE" if value else "FALSE", value)
@@ -56,22 +56,31 @@ def _number(value: float, number_format: str) -> Scalar:
             "format the cell as text, and type it again"
         )
     exact = Decimal(f"{value:.{_EXCEL_DIGITS}g}")  # 0.1 + 0.2 is 0.3, as in the spreadsheet
-    text = _formatted(exact, number_format) or f"{exact:f}"
+    if (text := _formatted(exact, number_format)) is None:
+        raise ValueError(
+            f"has the number format `{number_format[:40]}`, which is not read; "
+            "format the cell as text, and type what it should say"
+        )
     return Scalar(text, int(exact) if exact == int(exact) else float(exact))
 
 
 def _formatted(number: Decimal, number_format: str) -> str | None:
-    """The number as the cell shows it. None for `General`, fractions and other rare formats."""
-    if number_format == "General":
-        return None
+    """The number as the cell shows it. None for fractions, conditions and other rare formats."""
+    if number_format in ("General", "@"):
+        return f"{number:f}"
     sections = _sections(number_format)
     # The sections are for positive numbers, negative numbers and zero.
     index = 1 if number < 0 else 2 if number == 0 else 0
     has_own_section = index < len(sections) and any(
-        is_code and piece == "0" for piece, is_code in sections[index]
+        is_code and piece in ("0", "General") for piece, is_code in sections[index]
     )
     pieces = sections[index if has_own_section else 0]
     sign = "-" if number < 0 and not has_own_section else ""
+    if ("General", True) in pieces and "[" not in (piece for piece, is_code in pieces if is_code):
+        text = "".join(
+            f"{abs(number):f}" if each == ("General", True) else each[0] for each in pieces
+        )
+        return f"{sign}{text}".strip()
     codes = "".join(piece for piece, is_code in pieces if is_code)
     digits = [at for at, (piece, is_code) in enumerate(pieces) if is_code and piece in "0#"]
     if not digits or re.search(r"[Ee?/@\[]|[0#],(?![0#])", codes):

@@ -59,6 +59,9 @@ def parse_csv(
         return known_columns(cells, is_known, name), -line, len(cells)
 
     line, delimiter, cells = max(candidates, key=merit)
+    for number, each in enumerate(top[:line], 1):
+        if each.lstrip().startswith("```"):
+            raise UserError("remove the Markdown fence, here and at the end", Place(path, number))
     columns = tuple(name(cell) for cell in cells)
     refuse_repeated_columns(columns, Place(path, line))
     # A space after each comma of the header is a way of typing, so it is no part of the cells.

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import sys
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice, repeat
@@ -22,6 +23,11 @@ _TOKEN_OR_END = re.compile(rf"{_TOKEN.pattern}|[\]}}]")
 _SHAPES = {"[": limits.LIST, "{": limits.MAPPING, "]": limits.END, "}": limits.END} | {
     f'"{key}"': limits.ENTRIES_KEY for key in limits.ENTRIES_KEYS
 }
+_SPACE = r"[ \t\r\n]*+"
+_MAIN_LIST = re.compile(
+    r'~(?:\{~(?:"\$schema"~:~"[^"\\]*"~,~)?"cases"~:~)?\[~'.replace("~", _SPACE)
+)
+_COMMA, _CLOSING = re.compile(f"{_SPACE},{_SPACE}"), re.compile(rf"{_SPACE}\]")
 _FILLED_LINE = re.compile(r"^[^\S\n]*+\S.*", re.MULTILINE)
 
 
@@ -39,7 +45,14 @@ def _fraction(text: str) -> Scalar | float:
 _DECODER = json.JSONDecoder(object_pairs_hook=tuple, parse_int=_integer, parse_float=_fraction)
 
 
-def parse_json(text: str, path: Path, line: int | None = None, *, has_entries: bool = False) -> Any:
+def parse_json(
+    text: str,
+    path: Path,
+    line: int | None = None,
+    *,
+    has_entries: bool = False,
+    on_entry: limits.OnEntry | None = None,
+) -> Any:
     """The one value in the text. Give `line` where the text is a part of the file, on that line.
 
     With `has_entries` it may list cases or labels, and the limit on values is for each of them.
@@ -51,6 +64,8 @@ def parse_json(text: str, path: Path, line: int | None = None, *, has_entries: b
         if (start := limits.find_oversized_entry(shape, path, has_entries)) is not None:
             raise limits.entry_too_large(Place(path, line or text.count("\n", 0, start) + 1))
     try:
+        if on_entry and (opening := _MAIN_LIST.match(text)):
+            text = _without_entries(text, opening.end(), path, on_entry)
         decoded = _DECODER.decode(text)
     except json.JSONDecodeError as error:
         problem = f"not valid JSON at column {error.colno}: {_explain(error)}"
@@ -59,6 +74,21 @@ def parse_json(text: str, path: Path, line: int | None = None, *, has_entries: b
         raise UserError(_TOO_DEEP, Place(path, line)) from None
     lines = repeat(line) if line else _token_lines(text)
     return _tree(decoded, next(lines), lines, path, 0)
+
+
+def _without_entries(text: str, start: int, path: Path, on_entry: limits.OnEntry) -> str:
+    """Hand on each item of the list that opens at `start`. What is left keeps its lines."""
+    lines, position, more = _token_lines(text, start), start, not text.startswith("]", start)
+    while more:
+        decoded, position = _DECODER.raw_decode(text, position)
+        line = next(lines)
+        on_entry(_tree(decoded, line, lines, path, 1), line)
+        if comma := _COMMA.match(text, position):
+            position = comma.end()
+        more = bool(comma)
+    if not _CLOSING.match(text, position):
+        return text  # it is not valid, and reading it whole says why
+    return text[:start] + "\n" * text.count("\n", start, position) + text[position:]
 
 
 def _most_values(text: str) -> int:
@@ -111,9 +141,9 @@ def _explain(error: json.JSONDecodeError) -> str:
     return error.msg.lower().removesuffix(" starting at")
 
 
-def _token_lines(text: str) -> Iterator[int]:
+def _token_lines(text: str, start: int = 0) -> Iterator[int]:
     line, counted = 1, 0
-    for token in _TOKEN.finditer(text):
+    for token in _TOKEN.finditer(text, start):
         line += text.count("\n", counted, token.start())
         counted = token.start()
         yield line
@@ -126,7 +156,7 @@ def _tree(value: Any, line: int, lines: Iterator[int], path: Path, depth: int) -
     if kind is tuple:
         table = Table(line)
         for key, item in value:
-            key_line = next(lines)
+            key, key_line = sys.intern(key), next(lines)
             if key in table:
                 again = f"`{excerpt(key, 80)}` is already set on line {table.lines[key]}"
                 raise UserError(again, Place(path, key_line))

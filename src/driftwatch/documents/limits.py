@@ -4,7 +4,7 @@ A file's size does not bound the memory that reading it takes: `1,` is two bytes
 over a hundred once it is read. So values are counted too, and before they are built.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,10 @@ MOST_FAULTS_IN_A_FILE = 1_000
 # What `find_oversized_entry` is given.
 LIST, MAPPING, END, SCALAR, ENTRIES_KEY = "list", "mapping", "end", "scalar", "entries key"
 ENTRIES_KEYS = ("cases", "tests")  # top-level keys under which a file can list its entries
+
+# Given each item of a file's main list, with its line, as soon as it is read. The list is then left
+# empty, so that the trees of all its items are never in memory at once.
+OnEntry = Callable[[Any, int], None]
 
 
 class TooLargeError(UserError):

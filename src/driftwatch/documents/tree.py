@@ -1,5 +1,6 @@
 """Parsed data that remembers its lines, and the text of each scalar as it was typed."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
@@ -49,7 +50,7 @@ def as_json(tree: Any) -> Any:
     if isinstance(tree, Scalar):
         return tree.value
     if isinstance(tree, Mapping):
-        return {str(key): as_json(value) for key, value in tree.items()}
+        return {sys.intern(str(key)): as_json(value) for key, value in tree.items()}
     if isinstance(tree, list | tuple):
         return [as_json(item) for item in tree]
     return tree

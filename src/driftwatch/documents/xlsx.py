@@ -26,6 +26,8 @@ from driftwatch.records.faults import Fault, Place, UserError
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 
+# The built-in date and time formats of Chinese, Japanese, Korean and Thai, which openpyxl lacks.
+_LOCAL_DATES = {*range(27, 37), *range(50, 59), *range(71, 82)}
 _NOT_CALCULATED = (
     "holds a formula whose result was never saved; open the workbook in a spreadsheet program, "
     "have it recalculate, and save it"
@@ -115,6 +117,11 @@ def read_workbook(content: bytes, path: Path) -> list[Worksheet]:
     from openpyxl.reader.excel import ExcelReader
 
     parts = unpacked(content, path)
+    if b"purl.oclc.org/ooxml" in parts.get("xl/workbook.xml", b""):
+        problem = (
+            "this is a Strict Open XML workbook; save it as an ordinary Excel Workbook (.xlsx)"
+        )
+        raise UserError(problem, Place(path))
     # Programs that cannot calculate ask for this, and save 0 as the result of each formula.
     uncalculated = b'fullCalcOnLoad="1"' in parts.get("xl/workbook.xml", b"")
     with _as_user_error(path):
@@ -175,7 +182,8 @@ def _worksheet(sheet: Any, path: Path, uncalculated: bool) -> Worksheet:
 
     rows: dict[int, _Cells] = {}
     with sheet._get_source() as source:
-        formats = book._date_formats, book._timedelta_formats
+        local = {n for n, style in enumerate(book._cell_styles) if style.numFmtId in _LOCAL_DATES}
+        formats = local.union(book._date_formats), book._timedelta_formats
         parser: Any = Parser(source, sheet._shared_strings, True, book.epoch, *formats)
         for number, cells in parser.parse():
             if filled := {at: c for at, c in cells if not isinstance(c, str) or c.strip()}:

@@ -1,11 +1,12 @@
 """YAML 1.2, read into trees that keep their lines, within limits."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, events
+from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from driftwatch.documents import limits
@@ -24,6 +25,8 @@ _BOOLEANS = {
 _PASTED_SPACE = re.compile(r"^[ -]*([\w-]+:)?\xa0", re.MULTILINE)
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,99})")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|(0|[1-9][0-9]{0,99})(\.[0-9]*)?)([eE][-+]?[0-9]{1,2})?")
+# Line breaks that only YAML 1.1 has, and a `?` or `:` that starts an item in brackets.
+_READ_DIFFERENTLY = re.compile(r"[\x85\u2028\u2029]|[\[{,]\s*+[?:]")
 # The two libraries give their events the same names.
 _SHAPES = {
     "ScalarEvent": limits.SCALAR,
@@ -49,7 +52,12 @@ def read_yaml(path: Path) -> Any:
 
 
 def parse_yaml(
-    text: str, path: Path, *, has_entries: bool = False, limited: bool = True
+    text: str,
+    path: Path,
+    *,
+    has_entries: bool = False,
+    limited: bool = True,
+    on_entry: limits.OnEntry | None = None,
 ) -> list[Any]:
     """Each document that is not empty.
 
@@ -58,9 +66,9 @@ def parse_yaml(
     """
     try:
         # Each of these characters can start at most three values, as `?` does.
-        if limited and 3 * sum(map(text.count, ",:[{-?\n\r")) > limits.MAX_ENTRY_VALUES:
-            _check_size(text, path, has_entries)
-        return _Builder(YAML(typ="safe", pure=True).parse(text), path).documents()
+        is_large = limited and 3 * sum(map(text.count, ",:[{-?\n\r")) > limits.MAX_ENTRY_VALUES
+        stream = _checked_events(text, path, has_entries) if is_large else _events(text)
+        return _Builder(stream, path, on_entry).documents()
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         problem = error.problem or error.context
@@ -80,18 +88,26 @@ def parse_yaml(
         raise UserError(f"not valid YAML: {problem}", Place(path)) from None
 
 
-def _check_size(text: str, path: Path, has_entries: bool) -> None:
-    """ruamel would take minutes to reach the limit, so libyaml does the counting."""
+def _events(text: str) -> Iterator[Any]:
+    stream: Iterator[Any] = YAML(typ="safe", pure=True).parse(text)
+    return stream
+
+
+def _checked_events(text: str, path: Path, has_entries: bool) -> Iterator[Any]:
+    """ruamel takes minutes over a large file, so libyaml reads one wherever the two agree."""
     import yaml as pyyaml
 
+    def quick(text: str) -> Iterator[Any]:
+        return iter(pyyaml.parse(text, getattr(pyyaml, "CSafeLoader", pyyaml.SafeLoader)))
+
     try:
-        quick = pyyaml.parse(text, getattr(pyyaml, "CSafeLoader", pyyaml.SafeLoader))
-        line = limits.find_oversized_entry(_shape(quick), path, has_entries)
+        line = limits.find_oversized_entry(_shape(quick(text)), path, has_entries)
+        agree = not _READ_DIFFERENTLY.search(text)
     except pyyaml.YAMLError:  # libyaml reads YAML 1.1, which refuses a little that 1.2 allows
-        slow = YAML(typ="safe", pure=True).parse(text)
-        line = limits.find_oversized_entry(_shape(slow), path, has_entries)
+        line, agree = limits.find_oversized_entry(_shape(_events(text)), path, has_entries), False
     if line is not None:
         raise limits.entry_too_large(Place(path, line + 1))
+    return quick(text) if agree else _events(text)
 
 
 def _shape(stream: Iterable[Any]) -> Iterator[tuple[str, int]]:
@@ -113,8 +129,9 @@ def plain_scalar(text: str) -> str | None:
 
 
 class _Builder:
-    def __init__(self, stream: Iterator[Any], path: Path) -> None:
+    def __init__(self, stream: Iterator[Any], path: Path, on_entry: limits.OnEntry | None) -> None:
         self._stream = stream
+        self._on_entry = on_entry
         self._path = path
         self._anchors: dict[str, tuple[Any, int, int]] = {}  # node, size, height
         self._size = 0
@@ -122,12 +139,16 @@ class _Builder:
         self._deepest = 0
 
     def documents(self) -> list[Any]:
-        found = [
-            self._node(next(self._stream), 0)
-            for event in self._stream
-            if isinstance(event, events.DocumentStartEvent)
-        ]
-        return [document for document in found if document is not None]
+        found = []
+        for event in self._stream:
+            if not _is(event, "DocumentStartEvent"):
+                continue
+            document = self._node(next(self._stream), 0, is_main=True)
+            if self._on_entry and isinstance(document, Table) and "cases" not in document:
+                self._on_entry(document, document.line)
+            elif document is not None:
+                found.append(document)
+        return found
 
     def _refusal(self, event: Any, message: str) -> UserError:
         return UserError(message, Place(self._path, _line(event)))
@@ -137,8 +158,8 @@ class _Builder:
         if depth > MAX_DEPTH:
             raise self._refusal(event, f"nested deeper than the limit of {MAX_DEPTH}")
 
-    def _node(self, event: Any, depth: int) -> Any:
-        if isinstance(event, events.AliasEvent):
+    def _node(self, event: Any, depth: int, is_main: bool = False) -> Any:
+        if _is(event, "AliasEvent"):
             return self._alias(event, depth)
         if event.tag is not None and str(event.tag) != "tag:yaml.org,2002:str":
             raise self._refusal(event, "YAML tags are not read; quote text that starts with `!`")
@@ -146,11 +167,11 @@ class _Builder:
         self._reach(event, depth)
         self._size += _NODE_SIZE
         node: Any
-        if isinstance(event, events.ScalarEvent):
+        if _is(event, "ScalarEvent"):
             self._size += len(event.value)
             node = event.value if event.style or event.tag else plain_scalar(event.value)
-        elif isinstance(event, events.SequenceStartEvent):
-            node = self._items(event, depth + 1)
+        elif _is(event, "SequenceStartEvent"):
+            node = self._items(event, depth + 1, is_main and not event.anchor)
         else:
             node = self._table(event, depth + 1)
         if event.anchor:
@@ -169,33 +190,42 @@ class _Builder:
             raise self._refusal(event, "aliases expand past the limit of 20 MB")
         return node
 
-    def _items(self, start: Any, depth: int) -> Items:
+    def _items(self, start: Any, depth: int, is_main: bool) -> Items:
         items = Items(_line(start))
-        while not isinstance(event := next(self._stream), events.SequenceEndEvent):
-            items.lines.append(_line(event))
-            items.append(self._node(event, depth))
+        while not _is(event := next(self._stream), "SequenceEndEvent"):
+            if is_main and self._on_entry:
+                self._on_entry(self._node(event, depth), _line(event))
+            else:
+                items.lines.append(_line(event))
+                items.append(self._node(event, depth))
         return items
 
     def _table(self, start: Any, depth: int) -> Table:
         table = Table(_line(start))
         merges: list[Any] = []
-        while not isinstance(event := next(self._stream), events.MappingEndEvent):
-            if not isinstance(event, events.ScalarEvent):
+        while not _is(event := next(self._stream), "MappingEndEvent"):
+            if not _is(event, "ScalarEvent"):
                 raise self._refusal(event, "a key must be text; quote text that starts with `{{`")
-            value = self._node(next(self._stream), depth)
+            is_main = depth == 1 and event.value == "cases"
+            value = self._node(next(self._stream), depth, is_main)
             if event.value == "<<" and not event.style:
                 merges += value if isinstance(value, Items) else [value]
             elif event.value in table:
                 first = table.lines[event.value]
                 raise self._refusal(event, f"`{event.value}` is already set on line {first}")
             else:
-                table[event.value], table.lines[event.value] = value, _line(event)
+                key = sys.intern(str(event.value))
+                table[key], table.lines[key] = value, _line(event)
         for merged in merges:
             if not isinstance(merged, Table):
                 raise self._refusal(start, "`<<` takes a mapping or a list of mappings")
             for key in [key for key in merged if key not in table]:
                 table[key], table.lines[key] = merged[key], merged.lines[key]
         return table
+
+
+def _is(event: Any, kind: str) -> bool:
+    return type(event).__name__ == kind
 
 
 def _line(event: Any) -> int:

@@ -1,5 +1,6 @@
 """Reading a check as its author wrote it."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from driftwatch.documents.tree import locate
+from driftwatch.documents.tree import as_json, locate
 from driftwatch.documents.validation import did_you_mean, faults_of
 from driftwatch.grading.checks.base import Check, Project, listed
 from driftwatch.grading.checks.kinds import KINDS
@@ -19,6 +20,7 @@ from driftwatch.records.faults import Fault, Place, UserError
 from driftwatch.records.text import excerpt
 
 MAX_NAME_LENGTH = 100
+_MOST_KNOWN = 200
 
 _KEYS = [prefix + kind for kind in (*KINDS, "when") for prefix in ("", "not_")]
 _BESIDE = ("name", "path", "then")
@@ -27,6 +29,7 @@ _BESIDE = ("name", "path", "then")
 class RuleReader:
     def __init__(self, root: Path, embedder: Embedder | None = None) -> None:
         self._project = Project(root, embedder)
+        self._known: dict[str, Clause] = {}  # cases that have the same check share one clause
 
     @property
     def files(self) -> set[Path]:
@@ -42,7 +45,11 @@ class RuleReader:
         faults: list[Fault] = []
         for spec, place in specs:
             try:
-                clauses.append(self._clause(spec, place, aimed))
+                written = json.dumps([aimed, spec, as_json(spec)], default=str)
+                clause = self._known.pop(written, None) or self._clause(spec, place, aimed)
+                clauses.append(self._known.setdefault(written, clause))
+                if len(self._known) > _MOST_KNOWN:
+                    del self._known[next(iter(self._known))]
             except UserError as error:
                 faults += error.faults
             except ValueError as error:

@@ -303,7 +303,7 @@ def case_from(tree: Any, place: Place, read_fixture: FixtureReader) -> Case:
         severity=written.severity,
         difficulty=written.difficulty,
         origin=written.origin,
-        tags=written.tags,
+        tags=tuple(map(sys.intern, map(str, written.tags))),
         metadata=written.metadata,
         place=place,
     )

@@ -13,7 +13,7 @@ from typing import Any
 from driftwatch.documents.csv import parse_csv
 from driftwatch.documents.files import decoded, read_bytes
 from driftwatch.documents.json import parse_json, parse_json_lines
-from driftwatch.documents.limits import MOST_FAULTS_IN_A_FILE, ValueCounter
+from driftwatch.documents.limits import MOST_FAULTS_IN_A_FILE, OnEntry, ValueCounter
 from driftwatch.documents.tree import Items, Table
 from driftwatch.documents.xlsx import OTHER_SPREADSHEETS, is_workbook
 from driftwatch.documents.yaml import parse_yaml
@@ -68,10 +68,7 @@ def read_cases(
     cases: dict[str, Case] = {}
     faults: list[Fault] = []
     for file in read:
-        if export := _export_of(file, read):
-            problem = f"it is not read, since its export {export.name} is; delete one of the two"
-            warnings.append(Fault(problem, Place(file.path)))
-        elif not fixtures.holds(file.path):
+        if not fixtures.holds(file.path):
             warnings += file.warnings
             faults += file.faults
             faults += _add_unique(cases, file.cases)
@@ -86,31 +83,6 @@ def read_cases(
         none = Fault("there are no cases; add one", Place(files[0] if files else root))
         faults += [*warnings, none]
     return list(cases.values()), faults
-
-
-def _export_of(workbook: CaseFile, files: list[CaseFile]) -> Path | None:
-    """A CSV file that was saved from this workbook.
-
-    Earlier releases read no workbooks, so projects keep one beside its export. They must go on
-    running the export, and not be refused for having each id twice.
-    """
-    if not is_workbook(workbook.path):
-        return None
-    ids = {case.case_id for case in workbook.cases}
-    for file in files:
-        if file.path.suffix.lower() not in (".csv", ".tsv"):
-            continue
-        exported = {case.case_id for case in file.cases}
-        shared = len(ids & exported)
-        has_its_name = file.path.stem == workbook.path.stem
-        is_namesake = file.path.stem.startswith(workbook.path.stem)  # or `Cases - Sheet1.csv`
-        if (
-            (has_its_name and not ids)
-            or (is_namesake and shared)
-            or shared > max(len(exported) / 2, 1)
-        ):
-            return file.path
-    return None
 
 
 def _add_unique(cases: dict[str, Case], more: list[Case]) -> list[Fault]:
@@ -134,23 +106,30 @@ def misspelt_categories(cases: Collection[Case]) -> Iterator[Fault]:
 def parse_cases(content: bytes, path: Path, read_fixture: FixtureReader) -> CaseFile:
     """The file's suffix gives its format."""
     file = CaseFile(path)
-    cases, faults = file.cases, file.faults
+
+    def add(place: Place, tree: Any) -> None:
+        if isinstance(tree, Fault):
+            file.faults.append(tree)
+        else:
+            try:
+                file.cases.append(case_from(tree, place, read_fixture))
+            except UserError as error:
+                _refuse_other_tools(tree, place, first=not file.cases and not file.faults)
+                file.faults.extend(error.faults)
+        if len(file.faults) >= MOST_FAULTS_IN_A_FILE:
+            raise UserError("too many faults; the rest of the file was not read", Place(path))
+        if len(file.cases) > MAX_CASES:
+            file.cases.clear()
+            raise UserError(_TOO_MANY, Place(path))
+
+    def on_entry(tree: Any, line: int) -> None:
+        add(Place(path, line), tree)
+
     try:
-        for place, tree in _case_trees(content, path, file.warnings):
-            if isinstance(tree, Fault):
-                faults.append(tree)
-            else:
-                try:
-                    cases.append(case_from(tree, place, read_fixture))
-                except UserError as error:
-                    _refuse_other_tools(tree, place, first=not cases and not faults)
-                    faults += error.faults
-            if len(faults) >= MOST_FAULTS_IN_A_FILE:
-                raise UserError("too many faults; the rest of the file was not read", Place(path))
-            if len(cases) > MAX_CASES:
-                return CaseFile(path, faults=[Fault(_TOO_MANY, Place(path))])
+        for place, tree in _case_trees(content, path, file.warnings, on_entry):
+            add(place, tree)
     except UserError as error:
-        faults += error.faults
+        file.faults.extend(error.faults)
     return file
 
 
@@ -160,12 +139,14 @@ def _refuse_other_tools(tree: Any, place: Place, first: bool) -> None:
         raise UserError(problem, place)
 
 
-def _case_trees(content: bytes, path: Path, warnings: list[Fault]) -> Iterator[tuple[Place, Any]]:
-    """The place of each case, with its tree or a Fault."""
+def _case_trees(
+    content: bytes, path: Path, warnings: list[Fault], on_entry: OnEntry
+) -> Iterator[tuple[Place, Any]]:
+    """The place of each case, with its tree or a Fault, unless it is given to `on_entry`."""
     if path.suffix.lower() in OTHER_SPREADSHEETS:
         raise UserError("this format is not read; save the file as .xlsx", Place(path))
     if not is_workbook(path):
-        yield from _text_trees(decoded(content, path), path, warnings)
+        yield from _text_trees(decoded(content, path), path, warnings, on_entry)
         return
     counter = ValueCounter()
     for worksheet in case_worksheets(content, path, warnings):
@@ -173,7 +154,9 @@ def _case_trees(content: bytes, path: Path, warnings: list[Fault]) -> Iterator[t
         yield from sheet_trees(sheet, counter, warnings)
 
 
-def _text_trees(text: str, path: Path, warnings: list[Fault]) -> Iterator[tuple[Place, Any]]:
+def _text_trees(
+    text: str, path: Path, warnings: list[Fault], on_entry: OnEntry
+) -> Iterator[tuple[Place, Any]]:
     suffix = path.suffix.lower()
     if suffix in (".csv", ".tsv"):
         _refuse_too_many(parse_csv(text, path, is_case_column).rows, text, path)
@@ -183,14 +166,16 @@ def _text_trees(text: str, path: Path, warnings: list[Fault]) -> Iterator[tuple[
         for line, tree in parse_json_lines(text, path):
             yield from _each(tree, Place(path, line))
     elif suffix == ".json":
-        if text.strip():
-            yield from _each(parse_json(text, path, has_entries=True), Place(path, 1))
+        if text and not text.isspace():
+            yield from _each(
+                parse_json(text, path, has_entries=True, on_entry=on_entry), Place(path, 1)
+            )
     elif suffix in (".yaml", ".yml"):
         # Parsing so many would take minutes, so they are counted first by the dashes before them.
         dash = re.search(r"^( *- |---$)", text, re.MULTILINE)
         if dash and (dash[0] == "---" or _BEFORE_THE_CASES.fullmatch(text, 0, dash.start())):
             _refuse_too_many(re.finditer(f"(?m)^{dash[0]}", text), text, path)
-        for document in parse_yaml(text, path, has_entries=True):
+        for document in parse_yaml(text, path, has_entries=True, on_entry=on_entry):
             yield from _each(document, Place(path, 1))
     else:
         problem = "cases are read from .json, .jsonl, .yaml, .csv and .xlsx files"

@@ -119,3 +119,8 @@ def test_false_pages_get_a_poisson_interval(pages):
 def test_trials_that_never_ended_count_against_a_quantile():
     delays = Delays((3, 1, None, 2), 10)
     assert [delays.quantile(share) for share in (0.25, 0.5, 0.75, 0.9)] == [1, 2, 3, None]
+
+
+def test_a_median_of_few_trials_comes_with_a_wide_range():
+    few, many = (Delays(tuple(range(1, 14)) * times, 60) for times in (1, 100))
+    assert (few.median_range, many.median_range) == ((3, 11), (7, 7))

@@ -1,9 +1,13 @@
 """Nothing here makes a call, so the providers' own addresses can be named."""
 
+import json
+
 import pytest
 
+from driftwatch.cli.onboarding.service_shape import reply_paths
 from driftwatch.cli.onboarding.settings_guess import System, guess_settings
 from driftwatch.records.faults import UserError
+from driftwatch.targets.client import Response
 
 
 @pytest.fixture(autouse=True)
@@ -96,3 +100,15 @@ def test_what_cannot_go_in_a_config_is_refused_without_quoting_a_secret(system, 
     with pytest.raises(UserError, match=words) as refusal:
         guess_settings(system)
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_services_calls_versions_and_sources_are_mapped():
+    said = {"answer": "a", "tool_calls": [], "release": "7", "index_version": 3}
+    said["documents"] = [{"id": "d1", "text": "a passage"}]
+    assert reply_paths(Response(200, {}, "application/json", json.dumps(said))) == {
+        "text": "$.answer",
+        "context": "$.documents[*].text",
+        "sources": "$.documents[*].id",
+        "tool_calls": "$.tool_calls",
+        "versions": {"release": "$.release", "index_version": "$.index_version"},
+    }

@@ -81,6 +81,12 @@ class Delays:
         tally = Tally(done, len(self.runs) - done)
         return Estimate(tally.rate or 0, *(interval([tally]) or (0, 1)))
 
+    @property
+    def median_range(self) -> tuple[int | None, int | None]:
+        """A 95% interval for the median, from the order statistics. None is past `watched`."""
+        reach = _Z / 2 / math.sqrt(len(self.runs))
+        return self.quantile(max(0.5 - reach, 0)), self.quantile(min(0.5 + reach, 1))
+
     def quantile(self, share: float) -> int | None:
         """The number of runs by which this share of the trials was done."""
         done = sorted(each for each in self.runs if each is not None)

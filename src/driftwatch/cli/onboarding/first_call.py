@@ -153,7 +153,7 @@ async def _exchange(
     assert isinstance(settings, HttpSettings)
     sender = _KeepingSender(settings, client)
     reply = await _call(ConversationPlayer(Caller(sender, settings, Pace(None)), sender), request)
-    if isinstance(reply, Reply):  # it is shown, and a service may echo its request
+    if isinstance(reply, Reply):  # it is printed, so even what only may be secret is hidden
         reply = replace(reply, text=hide(reply.text, sender.secrets))
     return reply, client.response
 

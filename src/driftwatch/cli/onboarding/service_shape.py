@@ -1,6 +1,7 @@
 """What a service's response shows: where its answer is, or which request it wants instead."""
 
 import re
+from collections.abc import Sequence
 from functools import reduce
 from typing import Any
 
@@ -12,6 +13,10 @@ from driftwatch.targets.values import json_or_text, table, tables
 
 _CONTEXT_KEYS = ("context", "contexts", "chunks", "passages", "documents", "source_documents")
 _PASSAGE_KEYS = ("text", "content", "page_content")
+_SOURCE_KEYS = ("sources", "citations", "references")
+_ID_KEYS = ("id", "doc_id", "document_id", "source", "url")
+_CALL_KEYS = ("tool_calls", "toolCalls", "function_calls")
+_VERSION = re.compile(r"(?ai)\w*(version|release|revision|build|commit)")
 _QUOTED_NAME = r"""['"`]([A-Za-z_]\w{0,63})['"`]"""
 _MISSING = re.compile(
     rf"(?:missing|required)[a-z :]{{0,30}}{_QUOTED_NAME}"
@@ -23,7 +28,7 @@ _MISSING = re.compile(
 _CONVERSATION_ID = re.compile(r"(?i)(session|conversation|thread|chat|user)_?id|session")
 
 
-def reply_paths(response: Response) -> dict[str, str]:
+def reply_paths(response: Response) -> dict[str, Any]:
     """The `reply` setting for a service that responds like this. Empty for plain text."""
     if response.is_stream:
         events = [json_or_text(event.data) for event in read_events(response.text, of_model=False)]
@@ -34,9 +39,18 @@ def reply_paths(response: Response) -> dict[str, str]:
         body = json_or_text(response.text)
     if not (text := likely_text_path(body)):
         return {}
-    paths, fields = {"text": text}, table(body)
-    if context := _context_path(fields):
+    paths: dict[str, Any] = {"text": text}
+    fields = table(body)
+    if context := _list_path(fields, _CONTEXT_KEYS, _PASSAGE_KEYS, _CONTEXT_KEYS):
         paths["context"] = context
+    if sources := _list_path(fields, (*_SOURCE_KEYS, *_CONTEXT_KEYS), _ID_KEYS, _SOURCE_KEYS):
+        paths["sources"] = sources
+    if calls := next((key for key in _CALL_KEYS if isinstance(fields.get(key), list)), None):
+        paths["tool_calls"] = f"$.{calls}"
+    if versions := [
+        k for k, v in fields.items() if _VERSION.fullmatch(k) and isinstance(v, str | int)
+    ]:
+        paths["versions"] = {key: f"$.{key}" for key in versions}
     if isinstance(fields.get("model"), str):
         paths["model"] = "$.model"
     if isinstance(fields.get("usage"), dict):
@@ -53,14 +67,17 @@ def _joined(earlier: Any, later: Any) -> Any:
     return earlier if later is None else later
 
 
-def _context_path(fields: dict[str, Any]) -> str | None:
-    for key in _CONTEXT_KEYS:
-        passages = fields.get(key)
-        first = passages[0] if isinstance(passages, list) and passages else passages
-        if isinstance(first, str):
+def _list_path(
+    fields: dict[str, Any], keys: Sequence[str], inner_keys: Sequence[str], bare_keys: Sequence[str]
+) -> str | None:
+    """The path to one field of each item of a list. Under `bare_keys`, the items may be texts."""
+    for key in keys:
+        items = fields.get(key)
+        first = items[0] if isinstance(items, list) and items else items
+        if isinstance(first, str) and key in bare_keys:
             return f"$.{key}"
-        inner = next((name for name in _PASSAGE_KEYS if name in table(first)), None)
-        if inner and isinstance(passages, list):
+        inner = next((name for name in inner_keys if name in table(first)), None)
+        if inner and isinstance(items, list):
             return f"$.{key}[*].{inner}"
     return None
 

@@ -27,6 +27,8 @@ T = TypeVar("T")
 # Which way a check's number is good. "neither" is for a number that must stay within two limits.
 Better = Literal["higher", "lower", "neither"]
 
+_FIELDS_GIVEN: dict[frozenset[str], set[str]] = {}
+
 NO_ANSWER = "there is no answer: the token limit came first, perhaps during reasoning"
 
 
@@ -173,6 +175,13 @@ class Check(Model):
     reads_missing: ClassVar[bool] = False  # whether a missing field is examined, as null
     aims: ClassVar[bool] = True  # whether a `path` means anything to it
     linear: ClassVar[bool] = True  # whether, patterns apart, a short reply makes it quick
+
+    def model_post_init(self, context: Any, /) -> None:
+        """Share pydantic's set of the fields given, which is half of a check's memory."""
+        given = frozenset(self.model_fields_set)
+        object.__setattr__(
+            self, "__pydantic_fields_set__", _FIELDS_GIVEN.setdefault(given, set(given))
+        )
 
     @classmethod
     def is_long_form(cls, argument: Any) -> bool:
