@@ -50,7 +50,7 @@ def test_signals_make_it_format_2_and_are_part_of_its_digest():
     ("text", "message"),
     [
         (TEXT.replace('"overall": "9/10"', '"overall": "10/10"'), "the cases add up to 9/10"),
-        (TEXT.replace('"format_version": 1', '"format_version": 3'), "upgrade driftwatch"),
+        (TEXT.replace('"format_version": 1', '"format_version": 4'), "upgrade driftwatch"),
         (TEXT.replace('  "reason"', '<<<<<<< HEAD\n  "reason"', 1), "b.json:5: .* merge conflict"),
         (TEXT.replace('"9/10"', '"11/10"', 1), "overall must be passes out of attempts"),
         ("[]", "must be a mapping"),
