@@ -32,6 +32,8 @@ SHAPES = {
         "turns": [{"input": QUESTION.format(n), "expected": f"{t} days"} for t in range(5)]
     },
     "numbers": lambda n: {"input": "?", "expected": "a", "metadata": {"v": [1] * 190_000}},
+    "lists": lambda n: {"input": "?", "expected": "a", "metadata": {"v": [[]] * 190_000}},
+    "checks": lambda n: {"input": "?", "checks": [{"contains": f"{n}-{c}"} for c in range(50)]},
     "records": lambda n: {
         "input": {"rows": [{"id": row, "name": f"n{row}"} for row in range(20_000)]},
         "expected": "a",
@@ -39,7 +41,7 @@ SHAPES = {
 }
 DEFAULT = [
     *("usual.jsonl", "usual.json", "usual.yaml", "usual.csv", "usual.xlsx"),
-    *("short.json", "turns.json", "numbers.json", "records.json"),
+    *("short.json", "turns.json", "numbers.json", "lists.json", "records.json", "checks.json"),
 ]
 LOAD = """
 import pathlib, re, sys, time

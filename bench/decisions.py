@@ -16,18 +16,15 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import numpy as np
+from simulated_suites import TYPICAL_JUDGE, Trials, judged_suite, suite_with, typical_suite
 
 from driftwatch.app.simulation.critical import critical_pages
 from driftwatch.app.simulation.holdout import GapTrials
 from driftwatch.app.simulation.suites import (
     BASELINE_REPEATS,
-    TYPICAL_JUDGE,
     as_counts,
-    judged_suite,
     lowered,
     shifted,
-    suite_with,
-    typical_suite,
     with_one_broken,
 )
 from driftwatch.app.simulation.tier import Event, SimulatedTier
@@ -35,7 +32,6 @@ from driftwatch.app.simulation.trials import (
     QUIET_RUNS,
     Delays,
     Estimate,
-    Trials,
     broad_fall,
     mean_of,
     no_change,

@@ -12,7 +12,8 @@ import sys
 from dataclasses import replace
 from itertools import islice
 
-from driftwatch.app.simulation.signals import Source, simulate
+from simulated_signals import Source, simulate
+
 from driftwatch.engine.config.signals import SignalSettings, signal_rules
 from driftwatch.engine.context import FALSE_NOTICES_PER_YEAR
 from driftwatch.monitors.signals.statistics import Result

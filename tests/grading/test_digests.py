@@ -3,9 +3,10 @@ from pathlib import Path
 import pytest
 
 from driftwatch.grading.grader import Grader
-from driftwatch.records.calls import Fixture
+from driftwatch.records.calls import Fixture, Reply
+from driftwatch.records.cases import Case
 from driftwatch.suites.cases import read_cases
-from tests.grading.support import judge, key
+from tests.grading.support import judge, key, rules
 
 EVERY_KIND = (
     *("equals: a", "one_of: [a, 1]", "contains: a", "not_icontains: a", "contains_any: [a]"),
@@ -135,3 +136,10 @@ def test_a_case_has_one_digest_in_every_format(tmp_path):
         assert faults == []
         digests.add(Grader(Path(), [], judge()).answer_key(case).digest)
     assert len(digests) == 1
+
+
+async def test_a_check_that_has_graded_gives_a_later_case_the_same_digest():
+    grader, case = Grader(Path()), Case("a", input="Q?", checks=rules("contains: a"))
+    first = grader.answer_key(case)
+    await first.grade(Reply("a"))
+    assert grader.answer_key(case).digest == first.digest

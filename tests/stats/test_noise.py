@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from driftwatch.app.simulation.suites import lowered, typical_suite
+from bench.simulated_suites import typical_suite
+from driftwatch.app.simulation.suites import lowered
 from driftwatch.app.simulation.tier import SimulatedTier
 from driftwatch.stats.noise import Noise, learn
 from tests.support.histories import NIGHTLY, SimulatedWatch, cases

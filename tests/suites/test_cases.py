@@ -1,4 +1,5 @@
 import csv
+import dataclasses
 import io
 import json
 import os
@@ -363,3 +364,12 @@ def test_a_conversation_in_a_sheet_is_the_same_case_as_in_yaml(root):
     written = f"id: a\nturns:\n{turns}\nevery_turn: [max_length: 50]\ntool_results: {results}"
     assert in_sheet == only(root, "a.yaml", written)
     assert len(in_sheet.turns) == 2
+
+
+def test_a_case_with_bulk_data_reads_back_as_written(tmp_path):
+    rows = {"rows": [{"id": n, "share": n / 7, "name": "Zoë\ud800", "on": True} for n in range(50)]}
+    written = {"id": "a", "input": rows, "metadata": rows, "tool_results": {"find": rows}}
+    (path := tmp_path / "cases.json").write_text(json.dumps([written]))
+    (case,), faults = read_cases([path], tmp_path)
+    assert (faults, case.request.input, case.tool_results) == ([], rows, {"find": rows})
+    assert dataclasses.replace(case, input="other").metadata == rows

@@ -81,6 +81,12 @@ def _in_project(path: Path, info: ValidationInfo) -> Path:
     return root / path.expanduser()
 
 
+def _above_zero(seconds: float) -> float:
+    if seconds <= 0:
+        raise ValueError("must be longer than 0")
+    return seconds
+
+
 def _as_list(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
@@ -88,6 +94,7 @@ def _as_list(value: Any) -> Any:
 _TEXT_OR_NUMBER = WithJsonSchema({"type": ["string", "number"]})
 
 Duration = Annotated[float, PlainValidator(parse_duration), _TEXT_OR_NUMBER]
+Timeout = Annotated[Duration, AfterValidator(_above_zero)]
 Ratio = Annotated[Fraction, PlainValidator(parse_ratio), _TEXT_OR_NUMBER]
 Label = Annotated[str, _TEXT_OR_NUMBER]  # text that is often typed as a number, such as a version
 CategoryName = Annotated[str, AfterValidator(composed)]

@@ -56,6 +56,13 @@ def as_json(tree: Any) -> Any:
     return tree
 
 
+def without_lines(tree: Any) -> Any:
+    """Plain containers, a third of the size, with each Scalar still as it was typed."""
+    if isinstance(tree, dict):
+        return {sys.intern(key): without_lines(value) for key, value in tree.items()}
+    return [without_lines(item) for item in tree] if isinstance(tree, list) else tree
+
+
 def locate(tree: Any, path: Sequence[str | int]) -> int | None:
     """The line of what the path leads to, or of the nearest thing that holds it."""
     line: int | None = getattr(tree, "line", None)

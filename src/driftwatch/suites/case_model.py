@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from driftwatch.documents.fields import Label, Model, TextList, composed
-from driftwatch.documents.tree import as_json, locate
+from driftwatch.documents.tree import as_json, locate, without_lines
 from driftwatch.documents.validation import faults_of
 from driftwatch.records.calls import DEFAULT_TOOL_ROUNDS, Fixture, Input
 from driftwatch.records.cases import Case, Depth, Rule, Turn
@@ -75,21 +75,14 @@ def _message(message: Mapping[str, Any]) -> dict[str, Any]:
 def _expected(value: Any) -> Any:
     if isinstance(value, list):
         raise ValueError("must be text or fields; for a choice of answers use the `one_of` check")
-    return str(value) if isinstance(value, str) else _without_lines(value)
+    return str(value) if isinstance(value, str) else without_lines(value)
 
 
 def _checks(value: Any) -> tuple[dict[str, Any], ...]:
     rules = value if isinstance(value, list) else [value]
     if not all(isinstance(rule, dict) for rule in rules):
         raise ValueError("must be a list of rules, each like `contains: 30 days`")
-    return tuple(map(_without_lines, rules))
-
-
-def _without_lines(tree: Any) -> Any:
-    """Plain containers, a third of the size, with each Scalar still as it was typed."""
-    if isinstance(tree, dict):
-        return {sys.intern(key): _without_lines(value) for key, value in tree.items()}
-    return [_without_lines(item) for item in tree] if isinstance(tree, list) else tree
+    return tuple(map(without_lines, rules))
 
 
 def _turn(value: Any) -> Any:

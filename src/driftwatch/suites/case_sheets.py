@@ -14,7 +14,7 @@ from driftwatch.documents.limits import (
     entry_too_large,
 )
 from driftwatch.documents.sheets import Sheet
-from driftwatch.documents.tree import Scalar, Table
+from driftwatch.documents.tree import Scalar, Table, without_lines
 from driftwatch.documents.validation import did_you_mean
 from driftwatch.documents.xlsx import Worksheet, read_workbook
 from driftwatch.documents.yaml import parse_yaml, plain_scalar
@@ -197,14 +197,7 @@ def _structured(cell: str, place: Place) -> Any:
     documents = parse_yaml(cell, place.file)
     # Aliases can make a short cell large, so it is counted before it is copied.
     ValueCounter().add(count_values(documents), place)
-    return _without_lines(documents[0]) if len(documents) == 1 else cell
-
-
-def _without_lines(tree: Any) -> Any:
-    """Lines within a cell are not lines of the file."""
-    if isinstance(tree, dict):
-        return {key: _without_lines(value) for key, value in tree.items()}
-    return [_without_lines(item) for item in tree] if isinstance(tree, list) else tree
+    return without_lines(documents[0]) if len(documents) == 1 else cell
 
 
 def _rules(cell: str, place: Place) -> Any:

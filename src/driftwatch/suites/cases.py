@@ -23,6 +23,7 @@ from driftwatch.suites.case_model import FixtureReader, case_from
 from driftwatch.suites.case_sheets import case_worksheets, is_case_column, sheet_trees
 from driftwatch.suites.discovery import FIXTURE_FOLDER
 from driftwatch.suites.fixtures import FixtureFiles
+from driftwatch.suites.packed_case import compact
 
 MAX_CASES = 100_000
 
@@ -112,7 +113,7 @@ def parse_cases(content: bytes, path: Path, read_fixture: FixtureReader) -> Case
             file.faults.append(tree)
         else:
             try:
-                file.cases.append(case_from(tree, place, read_fixture))
+                file.cases.append(compact(case_from(tree, place, read_fixture)))
             except UserError as error:
                 _refuse_other_tools(tree, place, first=not file.cases and not file.faults)
                 file.faults.extend(error.faults)

@@ -19,7 +19,7 @@ from pydantic import (
     model_validator,
 )
 
-from driftwatch.documents.fields import Label, ProjectPath, TextList, read_secret
+from driftwatch.documents.fields import Label, ProjectPath, TextList, Timeout, read_secret
 from driftwatch.records.calls import Reply, Request, Usage
 from driftwatch.records.digests import digest_of, digest_of_bytes
 from driftwatch.records.faults import UserError
@@ -30,7 +30,7 @@ from driftwatch.targets.failures import SendError
 from driftwatch.targets.processes import Finished, run_program
 from driftwatch.targets.reply_paths import ReplyPaths
 from driftwatch.targets.secrecy import hide, is_secret_name, secrets_in_arguments
-from driftwatch.targets.settings import CommonSettings, Retries, Timeout
+from driftwatch.targets.settings import CommonSettings, Retries
 from driftwatch.targets.templates import Template, files_named
 from driftwatch.targets.variables import messages_of, missing_history, variables_of, without_fixture
 from driftwatch.targets.workspace import File, Workspace, files_to_copy, read_files
@@ -258,12 +258,10 @@ class CommandSender(Sender):
     def _read(
         self, finished: Finished, space: Workspace, environment: dict[str, str], spent: Usage
     ) -> Reply:
-        stdout = finished.stdout
-        agent = self._read_agent(
-            finished.status, Output(stdout, finished.stderr, environment, spent)
-        )
+        printed = Output(finished.stdout, finished.stderr, environment, spent)
+        agent = self._read_agent(finished.status, printed)
         name = self._settings.verdict_file
-        output: str | None = agent.text if agent else stdout.removesuffix("\n")
+        output: str | None = agent.text if agent else finished.stdout.removesuffix("\n")
         said = output or ""
         if name:
             output = space.read(name)

@@ -6,16 +6,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_validator
 
-from driftwatch.documents.fields import Duration, Model
+from driftwatch.documents.fields import Model, Timeout
 from driftwatch.documents.tree import as_json
 from driftwatch.records.calls import Usage
 from driftwatch.targets.values import cached_tokens
-
-
-def _above_zero(seconds: float) -> float:
-    if seconds <= 0:
-        raise ValueError("must be longer than 0")
-    return seconds
 
 
 def _check_headers(headers: dict[str, SecretStr]) -> dict[str, SecretStr]:
@@ -27,7 +21,6 @@ def _check_headers(headers: dict[str, SecretStr]) -> dict[str, SecretStr]:
     return headers
 
 
-Timeout = Annotated[Duration, AfterValidator(_above_zero)]
 Retries = Annotated[int, Field(ge=0, le=10)]
 Headers = Annotated[dict[str, SecretStr], AfterValidator(_check_headers)]
 JsonObject = Annotated[dict[str, Any], BeforeValidator(as_json)]

@@ -8,15 +8,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from bench.simulated_suites import TYPICAL_JUDGE, Trials, judged_suite, typical_suite
 from driftwatch.app.simulation.holdout import GapTrials
-from driftwatch.app.simulation.suites import (
-    TYPICAL_JUDGE,
-    judged_suite,
-    lowered,
-    typical_suite,
-    with_one_broken,
-)
-from driftwatch.app.simulation.trials import Delays, Quiet, Trials, broad_fall, no_change
+from driftwatch.app.simulation.suites import lowered, with_one_broken
+from driftwatch.app.simulation.trials import Delays, Quiet, broad_fall, no_change
 from driftwatch.stats.policy import Policy
 from tests.support.data import needs_data, recording
 from tests.support.histories import HOURLY, NIGHTLY, WEEKLY

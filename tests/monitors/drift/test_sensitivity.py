@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from driftwatch.app.simulation.suites import lowered, typical_suite
+from bench.simulated_suites import typical_suite
+from driftwatch.app.simulation.suites import lowered
 from driftwatch.app.simulation.tier import Event, SimulatedTier
 from driftwatch.monitors.drift.comparison import Comparison
 from driftwatch.monitors.drift.sensitivity import sensitivity

@@ -4,7 +4,7 @@ from statistics import fmean, geometric_mean, stdev
 
 import pytest
 
-from driftwatch.app.simulation.signals import Source, simulate
+from bench.simulated_signals import Source, simulate
 from driftwatch.engine.config.signals import SignalSettings, signal_rules
 from driftwatch.monitors.signals.statistics import Result
 from driftwatch.records.cases import Tier

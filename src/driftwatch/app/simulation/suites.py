@@ -16,23 +16,11 @@ STEADY = 0.99
 
 # How many of 1,407 questions an unchanged gpt-4o passed at each chance, from the five repeats
 # recorded by Atil and others, "LLM Stability".
-_TYPICAL = {0.01: 129, 0.2: 69, 0.4: 61, 0.6: 83, 0.8: 87, STEADY: 978}
+TYPICAL = {0.01: 129, 0.2: 69, 0.4: 61, 0.6: 83, 0.8: 87, STEADY: 978}
 # Levels that a watch's own baseline may show to be more common than they were there.
 _UNUSUAL = {0.001: 30, 0.1: 5, 0.3: 5, 0.5: 5, 0.7: 5, 0.9: 15, 0.95: 15, 0.975: 15, 0.999: 200}
 _PRIOR_CASES = 5
 _FITTING_ROUNDS = 50
-
-
-class JudgeErrors(NamedTuple):
-    """A judge that errs independently at each attempt."""
-
-    false_fails: float = 0  # as a share of the good replies
-    false_passes: float = 0  # as a share of the bad ones
-
-
-# GPT-4 against human annotators, from Kamalloo and others, "Evaluating Open-Domain Question
-# Answering in the Era of Large Language Models".
-TYPICAL_JUDGE = JudgeErrors(138 / (138 + 676), 86 / (86 + 579))
 
 
 class Criterion(NamedTuple):
@@ -49,7 +37,7 @@ class Suite:
     chances: Array  # of a good reply, for each case
     baseline: Array  # counts, as `exact` takes them
     criteria: Sequence[Criterion] = ()
-    judge_errors: Array | None = None  # the two rates of `JudgeErrors`, shaped (2, cases)
+    judge_errors: Array | None = None  # its rates of false fails and passes, shaped (2, cases)
 
     @property
     def approved(self) -> Counts:
@@ -75,33 +63,7 @@ class Suite:
         return replace(self, baseline=self.attempted(rng, noisy(rng, self.chances, noise), repeats))
 
 
-def typical_suite(rng: Generator, cases: int, categories: int = 1, noise: float = 0) -> Suite:
-    """Cases as noisy as real ones."""
-    weights = np.array(list(_TYPICAL.values()))
-    chances = rng.choice(list(_TYPICAL), cases, p=weights / weights.sum())
-    names = [str(index % categories) for index in range(cases)]
-    return _unmeasured(chances, names).rebaselined(rng, noise=noise)
-
-
-def judged_suite(rng: Generator, cases: int, errors: JudgeErrors, by_case: bool) -> Suite:
-    """A typical suite in which one judged criterion decides each case.
-
-    With `by_case`, the judge always gives the same verdict on a case's good replies, and on its bad
-    ones, so it is wrong on a share of the cases. Otherwise it is wrong on a share of the attempts.
-    """
-    rates = np.tile(np.array(errors)[:, None], cases)
-    criteria = [Criterion(index, "correct", 1) for index in range(cases)]
-    suite = _unmeasured(typical_suite(rng, cases).chances, [""] * cases, criteria)
-    judge_errors = (rng.random(rates.shape) < rates).astype(float) if by_case else rates
-    return replace(suite, judge_errors=judge_errors).rebaselined(rng)
-
-
-def suite_with(rng: Generator, chances: Array, categories: Sequence[str]) -> Suite:
-    """Cases with these chances, and a baseline measured from them."""
-    return _unmeasured(chances, categories).rebaselined(rng)
-
-
-def _unmeasured(
+def unmeasured(
     chances: Array, categories: Sequence[str], criteria: Sequence[Criterion] = ()
 ) -> Suite:
     columns = [Column(str(index), None, "", name) for index, name in enumerate(categories)]
@@ -127,7 +89,7 @@ class Likeness:
             for (case_id, name, _, _), failed in zip(self._columns, seen[1], strict=True)
             if name is not None
         ]
-        known = _TYPICAL | _UNUSUAL
+        known = TYPICAL | _UNUSUAL
         self._levels = np.array(list(known))
         prior = np.array(list(known.values())) / sum(known.values())
         attempts, failures = seen[:, : len(baseline), None]
@@ -150,7 +112,7 @@ class Likeness:
         cases = len(self._cumulative)
         categories = [column.category for column in self._columns[:cases]] * 2
         added = [each._replace(case=each.case + cases) for each in self._criteria]
-        suite = _unmeasured(chances, categories, [*self._criteria, *added])
+        suite = unmeasured(chances, categories, [*self._criteria, *added])
         return suite.rebaselined(rng, int(self._baseline[0].max()))
 
 

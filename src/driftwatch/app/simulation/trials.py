@@ -123,51 +123,6 @@ class Trials:
             delays.append(tier.runs_until(Event.PAGED, change(self.rng, chances), most))
         return Delays(tuple(delays), most)
 
-    def after_a_blip(self, change: Change, trials: int, most: int) -> Delays:
-        """Runs to a false page, after one bad run whose cause was gone by its fresh attempts."""
-        delays = []
-        for _ in range(trials):
-            tier, chances = self._start()
-            tier.skip(change(self.rng, chances), 1)
-            delays.append(tier.runs_until(Event.PAGED, chances, most))
-        return Delays(tuple(delays), most)
-
-    def resolving(self, change: Change, trials: int, most: int, repaired: bool) -> Delays:
-        """Runs from a page to its resolution, among changes that paged within `most` runs."""
-        delays = []
-        for _ in range(trials):
-            tier, chances = self._start()
-            worse = change(self.rng, chances)
-            if tier.runs_until(Event.PAGED, worse, most):
-                delays.append(tier.runs_until(Event.RESOLVED, chances if repaired else worse, most))
-        return Delays(tuple(delays), most)
-
-    def confirming(self, change: Change, trials: int) -> Estimate:
-        """The fresh attempts of the first run after a change, as a share of its planned ones."""
-        shares = []
-        for _ in range(trials):
-            tier, chances = self._start()
-            next(tier.run(change(self.rng, chances), 1))
-            shares.append(tier.extra_calls / (self.repeats * len(chances)))
-        return mean_of(shares)
-
-    def paging_again(
-        self, first: Change, then: Change, trials: int, most: int, after: int = 0
-    ) -> Delays:
-        """Runs from one page to the next, among changes that paged within `most` runs.
-
-        `then` changes the fallen chances, `after` runs after the first page.
-        """
-        delays = []
-        for _ in range(trials):
-            tier, chances = self._start()
-            worse = first(self.rng, chances)
-            if tier.runs_until(Event.PAGED, worse, most):
-                if after:
-                    tier.skip(worse, after)
-                delays.append(tier.runs_until(Event.PAGED, then(self.rng, worse), most))
-        return Delays(tuple(delays), most)
-
     def _start(self) -> tuple[SimulatedTier, Array]:
         suite = self.draw(self.rng)
         tier = SimulatedTier(self.rng, suite, self.repeats, self.policy, self.noise)

@@ -190,7 +190,8 @@ class Check(Model):
     def essence(self) -> Any:
         """What decides the outcome. Defaults are left out, so a new option changes no digest."""
         fields = type(self).__pydantic_fields__
-        return {name: value for name, value in self if value != fields[name].default}
+        values = {name: getattr(self, name) for name in fields}
+        return {name: value for name, value in values.items() if value != fields[name].default}
 
     @property
     def better(self) -> Better | None:

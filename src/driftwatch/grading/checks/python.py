@@ -12,9 +12,9 @@ from numbers import Real
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, PlainValidator, ValidationInfo, WithJsonSchema, model_validator
+from pydantic import PlainValidator, ValidationInfo, WithJsonSchema, model_validator
 
-from driftwatch.documents.fields import Duration, JsonData
+from driftwatch.documents.fields import JsonData, Timeout
 from driftwatch.documents.files import read_bytes
 from driftwatch.documents.functions import call_function, function_file, load_function
 from driftwatch.documents.tree import as_json
@@ -73,19 +73,13 @@ def _function(spec: Any, info: ValidationInfo) -> _Function:
     return function
 
 
-def _positive(seconds: float) -> float:
-    if seconds <= 0:
-        raise ValueError("must be more than 0")
-    return seconds
-
-
 class Python(CallingCheck):
     """Your own function, such as checks.py:my_check, returns true, or a number within limits."""
 
     short = "function"
     function: Annotated[Any, PlainValidator(_function), WithJsonSchema({"type": "string"})]
     arguments: JsonData = None
-    timeout: Annotated[Duration, AfterValidator(_positive)] = 30
+    timeout: Timeout = 30
     min: Amount = None
     max: Amount = None
 
