@@ -19,6 +19,7 @@ async def line(tmp_path):
 
 
 def events(line):
+    assert "\n  Incident  " in line.folder.run("incidents", "show", 1).stdout
     return [(e["kind"], e["text"]) for e in line.folder.json("incidents", "show", 1)["events"]]
 
 

@@ -373,3 +373,8 @@ def test_a_case_with_bulk_data_reads_back_as_written(tmp_path):
     (case,), faults = read_cases([path], tmp_path)
     assert (faults, case.request.input, case.tool_results) == ([], rows, {"find": rows})
     assert dataclasses.replace(case, input="other").metadata == rows
+
+
+def test_a_pasted_space_after_a_colon_is_named(tmp_path):
+    (path := tmp_path / "cases.yaml").write_text("- case_id:\xa0a\n  input:\xa0b\n")
+    assert "non-breaking space" in read_cases([path], tmp_path)[1][0].message

@@ -240,7 +240,10 @@ FIELDS = frozenset(CaseModel.model_fields)
 def case_from(tree: Any, place: Place, read_fixture: FixtureReader) -> Case:
     """The case that a tree describes, or a UserError with all its faults."""
     if not isinstance(tree, dict):
-        raise UserError("a case must be a mapping, with `case_id`, `input` and checks", place)
+        problem = "a case must be a mapping, with `case_id`, `input` and checks"
+        if isinstance(tree, str) and ":\xa0" in tree:
+            problem += "; a colon here is followed by a non-breaking space, not a plain one"
+        raise UserError(problem, place)
     # Exported files hold null for a field that is not set, and editors add `$schema`.
     given = {
         key: value

@@ -80,12 +80,12 @@ def _state(message: dict[str, Any], calls: list[dict[str, Any]]) -> dict[str, An
     return {"message": own, "calls": of_calls} if own or any(of_calls) else None
 
 
-def history_of(body: dict[str, Any]) -> list[dict[str, Any]]:
+def history_of(body: dict[str, Any], is_deepseek: bool = False) -> list[dict[str, Any]]:
     """The request's messages, with the provider's state put back where it was read from."""
     has_tools = "tools" in body
     messages = [_restored(message, has_tools) for message in body["messages"]]
-    if has_tools and any("reasoning_content" in message for message in messages):
-        blank = {"reasoning_content": ""}  # once one reply has it, DeepSeek refuses any without
+    if has_tools and (is_deepseek or any("reasoning_content" in each for each in messages)):
+        blank = {"reasoning_content": ""}  # DeepSeek refuses a reply without, even a written one
         return [blank | each if each["role"] == "assistant" else each for each in messages]
     return messages
 

@@ -89,6 +89,10 @@ async def test_deepseek_gets_all_its_reasoning_back(direct, server):
     sent = [each for each in server.requests[-1]["messages"] if each["role"] == "assistant"]
     assert [each["reasoning_content"] for each in sent] == ["", "So it snows."]
 
+    written = [{"role": role, "content": "hi"} for role in ("user", "assistant", "user")]
+    await direct("openai", tools=TOOLS, preset="deepseek").call(Request(written))
+    assert server.requests[-1]["messages"][1]["reasoning_content"] == ""
+
 
 @pytest.mark.parametrize(
     ("kind", "model", "effort", "expected"),

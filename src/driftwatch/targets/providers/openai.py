@@ -78,7 +78,7 @@ class OpenAISender(HostedSender):
         return super().endpoint(base)
 
     def translate(self, body: dict[str, Any]) -> dict[str, Any]:
-        body["messages"] = history_of(body)
+        body["messages"] = history_of(body, self._preset == "deepseek")
         if body.get("stream") and self._preset != "mistral":  # it refuses unknown parameters
             body.setdefault("stream_options", {"include_usage": True})
         is_azure_v1 = self._preset == "azure" and not body.pop("api_version", None)
