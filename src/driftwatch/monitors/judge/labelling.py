@@ -7,7 +7,6 @@ share its store, and `download` gives the whole labels file, to commit so that C
 store lets go of whatever the file has gained.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -122,13 +121,6 @@ def unlabelled(watch: Watch, labels: Labels, labeller: str) -> list[Prompt]:
         if (item.id, criterion) not in done
         and (prompt := prompt_for(watch, labels, item.id, criterion))
     ]
-
-
-def next_prompt(
-    watch: Watch, labels: Labels, labeller: str, skipped: Collection[str] = ()
-) -> Prompt | None:
-    """The first of `unlabelled` whose item is not among those skipped."""
-    return next((p for p in unlabelled(watch, labels, labeller) if p.item not in skipped), None)
 
 
 def named(labeller: str) -> str:
