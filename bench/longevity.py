@@ -8,11 +8,9 @@ The exit status is 1 where a figure misses its target.
 """
 
 import asyncio
-import os
 import random
 import sys
 import time
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
@@ -25,9 +23,14 @@ from rig import (
     DRIFTWATCH,
     Targets,
     chat_server,
+    cpu_seconds,
+    daemon,
+    finished_runs,
     get,
+    milliseconds,
     postgres,
-    running,
+    resident_mib,
+    wait_for_runs,
     whole_process,
     write_project,
 )
@@ -65,39 +68,6 @@ GRADES = {
 def record_baseline(folder):
     approval = ["--approved-by", "bench", "--reason", "bench"]
     whole_process([DRIFTWATCH, "baseline", "record", *approval], folder)
-
-
-@contextmanager
-def daemon(folder, url):
-    with (
-        (folder / "log").open("w") as log,
-        running([DRIFTWATCH, "serve"], f"{url}/readyz", cwd=folder, stderr=log) as process,
-    ):
-        yield Path(f"/proc/{process.pid}")
-
-
-def finished_runs(folder):
-    return (folder / "log").read_text().count('"run_finished"')
-
-
-def wait_for_runs(folder, count):
-    while finished_runs(folder) < count:
-        time.sleep(0.2)
-
-
-def resident_mib(proc):
-    return int((proc / "statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
-
-
-def cpu_seconds(proc):
-    fields = (proc / "stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-
-def milliseconds(work):
-    started = time.perf_counter()
-    work()
-    return (time.perf_counter() - started) * 1000
 
 
 def rest(folder, origin, targets):

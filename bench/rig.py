@@ -104,6 +104,39 @@ def whole_process(command, folder, env=None):
     return seconds, usage.ru_maxrss / 1024
 
 
+@contextmanager
+def daemon(folder, url):
+    with (
+        (folder / "log").open("w") as log,
+        running([DRIFTWATCH, "serve"], f"{url}/readyz", cwd=folder, stderr=log) as process,
+    ):
+        yield Path(f"/proc/{process.pid}")
+
+
+def finished_runs(folder):
+    return (folder / "log").read_text().count('"run_finished"')
+
+
+def wait_for_runs(folder, count):
+    while finished_runs(folder) < count:
+        time.sleep(0.2)
+
+
+def resident_mib(proc):
+    return int((proc / "statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+def cpu_seconds(proc):
+    fields = (proc / "stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def milliseconds(work):
+    started = time.perf_counter()
+    work()
+    return (time.perf_counter() - started) * 1000
+
+
 class Targets:
     """Prints each figure beside its target, and remembers a miss for the exit status."""
 
