@@ -17,10 +17,12 @@ from panels import (
     growth,
     series,
     settings,
+    side_by_side,
     steps,
     targets,
     titled,
     value,
+    words,
 )
 
 CHOSEN_TIER = 'tier="$tier"'
@@ -77,6 +79,23 @@ def category_table() -> table.Panel:
         .thresholds(steps("red", (0, "green")))
         .override_by_name("Margin", settings(custom_cellOptions=style.TableColorTextCellOptions()))
     )
+
+
+def environments_row() -> list[stat.Panel | timeseries.Panel]:
+    about = "Run `driftwatch status` for the reason."
+    return [
+        figure("At baseline", about, 8, side_by_side("at_baseline"))
+        .thresholds(steps("text", (0, "red"), (1, "green")))
+        .mappings(words("NO", "yes"))
+        .height(8),
+        chart(
+            "Pass rate in each environment: $tier",
+            "A watch without environments has one line.",
+            16,
+            RATIO,
+            side_by_side("pass_ratio", CHOSEN_TIER),
+        ).max(1),
+    ]
 
 
 def now_row() -> list[stat.Panel]:
@@ -257,6 +276,11 @@ def model_changes() -> str:
     return f"({now} unless on ({labels}) {before}) and on (role) {before}"
 
 
+def deploys() -> str:
+    """Each shows for the five minutes after it was made."""
+    return f"time() - {value('deploy_timestamp_seconds', by='version')} < 300"
+
+
 def build() -> model.Dashboard:
     board = (
         dashboard.Dashboard("driftwatch")
@@ -270,6 +294,7 @@ def build() -> model.Dashboard:
             dashboard.DatasourceVariable("datasource").label("Data source").type("prometheus")
         )
         .with_variable(choice("watch", "driftwatch_incident_open"))
+        .with_variable(choice("environment", 'driftwatch_incident_open{watch="$watch"}'))
         .with_variable(choice("tier", series("last_run_timestamp_seconds")))
         .annotation(
             annotation(
@@ -284,6 +309,7 @@ def build() -> model.Dashboard:
                 f"{value('replies_changed', by='role')} == 1",
             )
         )
+        .annotation(annotation("Deploys", "blue", "Deploy {{version}}", deploys()))
         .annotation(
             annotation(
                 "Incidents", "red", "{{kind}} incident", f"{value('incident_open', by='kind')} == 1"
@@ -291,6 +317,7 @@ def build() -> model.Dashboard:
         )
     )
     rows = {
+        "Every environment": environments_row(),
         "Now": now_row(),
         "Pass rate against baseline": [rate_chart(tier) for tier in ("smoke", "full", "holdout")],
         "What fails": category_row(),

@@ -18,12 +18,21 @@ SOURCE = style.DataSourceRef(type_val="prometheus", uid="${datasource}")
 
 
 def series(name: str, *matchers: str) -> str:
-    labels = ", ".join(['watch="$watch"', *matchers])
+    labels = ", ".join(['watch="$watch"', 'environment=~"$environment"', *matchers])
     return f"driftwatch_{name}{{{labels}}}"
 
 
 def value(name: str, *matchers: str, by: str = "") -> str:
     return f"max by ({by}) ({series(name, *matchers)})" if by else f"max({series(name, *matchers)})"
+
+
+def side_by_side(name: str, *matchers: str) -> Query:
+    """A series for each of the watch's environments, whichever is chosen."""
+    labels = ", ".join(['watch="$watch"', *matchers])
+    return (
+        "{{watch}} {{environment}}",
+        f"max by (watch, environment) (driftwatch_{name}{{{labels}}})",
+    )
 
 
 def growth(name: str, by: str, window: str) -> str:

@@ -10,9 +10,11 @@ if TYPE_CHECKING:
     from driftwatch.api import (
         BaselineResult,
         Comparison,
+        Deploy,
         Incident,
         Project,
         RunResult,
+        RunSummary,
         Status,
         StoreError,
         UserError,
@@ -23,9 +25,11 @@ if TYPE_CHECKING:
 __all__ = [
     "BaselineResult",
     "Comparison",
+    "Deploy",
     "Incident",
     "Project",
     "RunResult",
+    "RunSummary",
     "Status",
     "StoreError",
     "UserError",

@@ -101,7 +101,7 @@ def test_compose_provisions_it_with_its_own_prometheus():
 
 
 def filled(expr):
-    return Template(expr).substitute(watch="bot", tier="full", __interval="1s")
+    return Template(expr).substitute(watch="bot", environment="", tier="full", __interval="1s")
 
 
 def has_data(monitor, start, query):

@@ -4,9 +4,9 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
 from driftwatch.app.commands import baselines, incidents
+from driftwatch.app.delivery.sender import OutboxSender
 from driftwatch.app.reports.status import status_of
 from driftwatch.app.watcher import Watcher
-from driftwatch.engine.alerting.sender import OutboxSender
 from driftwatch.engine.alerting.transaction import Messaging
 from driftwatch.engine.config.project import load_project
 from driftwatch.engine.config.watch import load_watch

@@ -2,24 +2,28 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Iterator
 from contextlib import ExitStack, asynccontextmanager
+from datetime import UTC, datetime
 from functools import wraps
 from pathlib import Path
 from typing import Any, Literal, ParamSpec, TypeVar
 
 from driftwatch.api.blocking import wait_for
-from driftwatch.api.results import BaselineResult, Incident, RunResult, Status
-from driftwatch.app.commands import incidents, record_baseline
+from driftwatch.api.results import BaselineResult, Deploy, Incident, RunResult, RunSummary, Status
+from driftwatch.app.commands import deploys, incidents, record_baseline
 from driftwatch.app.commands.baselines import BASELINE_REPEATS
 from driftwatch.app.commands.opening import open_for_calls
 from driftwatch.app.compare import run as compare
 from driftwatch.app.compare.result import Comparison
 from driftwatch.app.gate.report import gate_json, gate_report
 from driftwatch.app.gate.run import Selection, run_gate
+from driftwatch.app.reports.export import rows_of
 from driftwatch.app.reports.incident_json import incident_json
+from driftwatch.app.reports.json import run_json
 from driftwatch.app.reports.status import status_json, status_of
 from driftwatch.documents.fields import parse_ratio
+from driftwatch.engine.alerting.transaction import Messaging, WatchTransaction
 from driftwatch.engine.config import project as config
 from driftwatch.engine.config.watch import load_watch
 from driftwatch.engine.config.watch_settings import MOST_REPEATS
@@ -28,6 +32,10 @@ from driftwatch.records.cases import Tier
 from driftwatch.records.clock import utc_now
 from driftwatch.records.codec import from_json
 from driftwatch.records.faults import UserError
+from driftwatch.records.names import environment_of, in_environment, suite_of
+from driftwatch.records.runs import Run
+from driftwatch.records.text import some
+from driftwatch.store.session import Session
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -60,11 +68,11 @@ class Project:
     @property
     def watches(self) -> tuple[str, ...]:
         """Their names."""
-        return tuple(self._loaded.watch_names(None))
+        return tuple(self._loaded.suite_names)
 
-    def watch(self, name: str | None = None) -> "Watch":
+    def watch(self, name: str | None = None, environment: str | None = None) -> "Watch":
         """The name may be left out where there is only one."""
-        return Watch(self._loaded, self._loaded.watch_name(name))
+        return Watch(self._loaded, self._loaded.watch_name(in_environment(name or "", environment)))
 
 
 def _blocking(method: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
@@ -82,15 +90,24 @@ class Watch:
         self._project, self._name = project, name
 
     def __repr__(self) -> str:
-        return f"<driftwatch.Watch {self.name}>"
+        return f"<driftwatch.Watch {self._name}>"
 
     @property
     def name(self) -> str:
-        return self._name
+        return suite_of(self._name)
+
+    @property
+    def environment(self) -> str | None:
+        return environment_of(self._name)
+
+    @property
+    def environments(self) -> tuple[str, ...]:
+        """The names of all of the watch's."""
+        return tuple(self._project.settings.watches[self.name].environments)
 
     def case_ids(self, tier: Literal["smoke", "full"] = "full") -> tuple[str, ...]:
         """Those of a tier's cases, in the order of their files."""
-        return tuple(load_watch(self._project, self.name).keys_of(_tier(tier)))
+        return tuple(load_watch(self._project, self._name).keys_of(_tier(tier)))
 
     async def arun(
         self,
@@ -166,18 +183,78 @@ class Watch:
     def status(self) -> Status:
         """How the watch stands, as the daemon last saw it."""
         with self._project.open_store() as store, store.read() as session:
-            return from_json(Status, status_json(status_of(session, self.name, utc_now())))
+            return from_json(
+                Status, status_json(status_of(session, self._one_environment(), utc_now()))
+            )
 
     def incidents(self) -> tuple[Incident, ...]:
         """The open ones, then those resolved in the last 30 days."""
         with self._project.open_store() as store, store.read() as session:
-            found = incidents.recent(session, self.name, utc_now())
+            found = incidents.recent(session, self._project.history_names(self._name), utc_now())
         return tuple(from_json(Incident, incident_json(each)) for each in found)
+
+    def runs(
+        self, *, tier: TierName | None = None, since: datetime | None = None, limit: int = 20
+    ) -> tuple[RunSummary, ...]:
+        """Newest first, the gate's and the baseline's too."""
+        with self._project.open_store() as store, store.read() as session:
+            found = self._runs(session, tier, since, limit)
+        return tuple(from_json(RunSummary, run_json(each)) for each in found)
+
+    def export(
+        self, *, tier: TierName | None = None, since: datetime | None = None
+    ) -> Iterator[dict[str, Any]]:
+        """Every attempt as a row, oldest run first. The store stays open until the last is read."""
+        with self._project.open_store() as store, store.read() as session:
+            for run in reversed(self._runs(session, tier, since, None)):
+                yield from rows_of(session, run)
+
+    def deploy(
+        self, version: str, *, note: str | None = None, url: str | None = None
+    ) -> tuple[Deploy, ...]:
+        """Record a deploy in each of its environments, and have the daemon check it."""
+        project, recorded = self._project, []
+        with project.open_store() as store:
+            for name in project.watch_names(self._name):
+                with store.write(name) as session:
+                    tx = WatchTransaction(
+                        session, name, Messaging(project, project.routing()), utc_now()
+                    )
+                    recorded.append(
+                        deploys.deploy_json(name, *deploys.record(tx, version, note, url))
+                    )
+        return tuple(from_json(Deploy, each) for each in recorded)
+
+    def deploys(self, *, since: datetime | None = None) -> tuple[Deploy, ...]:
+        """Oldest first."""
+        start = since or datetime(1970, 1, 1, tzinfo=UTC)
+        with self._project.open_store() as store, store.read() as session:
+            found = [
+                from_json(Deploy, deploys.deploy_json(name, each))
+                for name in self._project.watch_names(self._name)
+                for each in session.deploys.between(name, start, utc_now())
+            ]
+        return tuple(sorted(found, key=lambda each: each.at))
+
+    def _runs(
+        self, session: Session, tier: str | None, since: datetime | None, limit: int | None
+    ) -> list[Run]:
+        names = self._project.history_names(self._name)
+        return session.runs.recent(
+            names, tier=_tier(tier) if tier else None, since=since, limit=limit
+        )
+
+    def _one_environment(self) -> str:
+        if self.environments and not self.environment:
+            raise UserError(
+                f"choose an `environment` in `project.watch`: {some(self.environments, 20)}"
+            )
+        return self._name
 
     @asynccontextmanager
     async def _opened(self) -> AsyncIterator[Context]:
         with ExitStack() as stack:
-            opening = open_for_calls(self._project, self.name)
+            opening = open_for_calls(self._project, self._one_environment())
             # Reading a large suite takes seconds, which the caller's loop should not wait for.
             context = await asyncio.to_thread(stack.enter_context, opening)
             try:

@@ -29,6 +29,7 @@ class Score:
 class RunSummary(Score):
     run_id: str
     watch: str
+    environment: str | None
     tier: str
     purpose: str
     state: str
@@ -77,6 +78,7 @@ class BaselineResult:
     """Where nothing was written `path` is None. Where it was refused, only `problem` says more."""
 
     watch: str
+    environment: str | None
     path: str | None
     run_id: str | None = None
     problem: str | None = None
@@ -115,6 +117,7 @@ class FallenCase:
 class Incident:
     id: int
     watch: str
+    environment: str | None
     kind: str
     subject: str | None
     state: str
@@ -172,8 +175,10 @@ class Replies:
 @dataclass(frozen=True, slots=True)
 class Status:
     watch: str
+    environment: str | None
     state: str
-    remarks: tuple[str, ...]  # what is short of the baseline or a bar, and has not paged
+    reasons: tuple[Mapping[str, str], ...]  # each `state` that holds, with its `message`
+    remarks: tuple[str, ...]  # the messages that say more than their state
     tiers: Mapping[str, TierStatus]
     baseline: Approval | None
     unbaselined_cases: int | None
@@ -186,3 +191,15 @@ class Status:
     calibration: Mapping[str, Any] | None
     replies: Mapping[str, Replies]  # by role: `target` or `judge`
     reload_problem: str | None
+    deploy: Mapping[str, Any] | None  # the latest
+
+
+@dataclass(frozen=True, slots=True)
+class Deploy:
+    watch: str
+    environment: str | None
+    at: datetime
+    version: str
+    note: str | None
+    url: str | None
+    run_id: str | None  # of the run that checks it, where this call recorded it

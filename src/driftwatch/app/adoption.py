@@ -12,7 +12,19 @@ from driftwatch.engine.profile import PROFILE, RELOAD_PROBLEM, Profile, is_in_fo
 from driftwatch.engine.references import keep_references
 
 
+def _inherit(tx: WatchTransaction, watch: Watch) -> None:
+    """A watch that gains environments keeps its history in the one whose target is unchanged."""
+    session, suite = tx.session, watch.suite_name
+    if session.memory.get(watch.name, PROFILE) or not session.memory.get(suite, PROFILE):
+        return
+    if watch.project.heir_of(suite) == watch.name:
+        for run in session.runs.active(suite):
+            session.runs.interrupt(run)
+        session.pass_history(suite, watch.name)
+
+
 def adopt(tx: WatchTransaction, watch: Watch) -> None:
+    _inherit(tx, watch)
     session, baseline = tx.session, watch.baseline
     earlier = session.memory.get(watch.name, PROFILE)
     new_baseline = baseline is not None and not is_in_force(session, watch)

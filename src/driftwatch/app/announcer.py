@@ -1,8 +1,9 @@
-"""Telling on-call once when a watch is not green, for a reason that no other message gives."""
+"""After each step of a watch: record its state, and tell on-call once why it is not green."""
 
 from datetime import timedelta
 
 from driftwatch.app.reconciler import Reconciler
+from driftwatch.app.reports import state_history
 from driftwatch.app.reports.state import FRESH_FOR, NotGreen, State
 from driftwatch.app.reports.status import WatchStatus, status_of
 from driftwatch.engine.alerting.notices import RECORD
@@ -36,6 +37,7 @@ def announce(tx: WatchTransaction, *, tier_stopped: bool = False) -> None:
 
 def _notices(view: WatchView, tier_stopped: bool) -> Observations:
     status, told = status_of(view.session, view.watch, view.now), view.get(_TOLD) or frozenset()
+    state_history.record(view, status)
     holding: set[str] = set()
     for reason in status.reasons:
         if notice := _notice(status, reason):
@@ -49,6 +51,7 @@ def _notices(view: WatchView, tier_stopped: bool) -> Observations:
 
 
 def _notice(status: WatchStatus, reason: NotGreen) -> Notice | None:
+    """None for a reason that passes by itself, or that another message gives."""
     unseen = Fact("So", "a fall in them would go unseen")
     count = plural(len(reason.case_ids), "case")
     match reason.state:

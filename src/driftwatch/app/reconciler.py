@@ -116,7 +116,8 @@ class Reconciler:
             self.add([Ended(_BLIND, Ending.REPAIRED, f"the `{name}` monitor works again", name)])
         view.put(FAILED_MONITORS, failed or None)
 
-    def act(self) -> None:
+    def act(self) -> bool:
+        """False where the monitors returned nothing."""
         for news in [each for each in self._seen if isinstance(each, RepliesChanged)]:
             self._name_in_open_falls(news)
             if self._watch:
@@ -126,6 +127,7 @@ class Reconciler:
             self._apply(each)
         self._plan(each for each in seen if isinstance(each, FreshAttempts))
         self._notify(each for each in seen if isinstance(each, Notice))
+        return bool(seen)
 
     def _apply(self, seen: Observation) -> None:
         tx = self._tx

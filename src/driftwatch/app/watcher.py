@@ -16,6 +16,7 @@ import structlog
 
 from driftwatch.app import adoption
 from driftwatch.app.announcer import announce
+from driftwatch.app.commands.deploys import record_reported
 from driftwatch.app.reconciler import Reconciler
 from driftwatch.app.registry import monitor_named
 from driftwatch.engine.alerting import incidents
@@ -155,8 +156,8 @@ class Watcher:
         def look(tx: WatchTransaction) -> None:
             reconciler = Reconciler(tx, self.watch)
             reconciler.ask_all("on_tick", "tick", self.watch, self.since)
-            reconciler.act()
-            if Tier.FULL not in self.watch.schedules:  # its last run grows old
+            changed = reconciler.act()
+            if changed or Tier.FULL not in self.watch.schedules:  # then its last run grows old
                 announce(tx)
             for incident in tx.session.incidents.open(tx.watch):
                 incidents.send_if_due(tx, incident)
@@ -186,6 +187,7 @@ class Watcher:
         """Store the result, with all that follows from it."""
         if not tx.session.runs.finish(run, found.counts):
             return None
+        record_reported(tx.session, self.watch, run)
         if not is_in_force(tx.session, self.watch):
             tx.request_run(run.tier)  # a new baseline was approved while it ran
             return run
@@ -248,6 +250,7 @@ class Watcher:
         ended = replace(confirmation, outcome=result)
         reconciler.ask_all("after_confirmation", "confirmation", ended, stopped)
         reconciler.act()
+        announce(tx)
         log.info(
             "confirmation_done",
             watch=tx.watch,

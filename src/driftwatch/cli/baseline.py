@@ -9,6 +9,7 @@ from driftwatch.cli import options
 from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, Output, WatchName
 from driftwatch.cli.output import FAILED, NO_VERDICT, PASSED, note, say, say_json, say_table
 from driftwatch.records.faults import Place, UserError
+from driftwatch.records.names import environment_of, name_json
 from driftwatch.records.text import moment, percent, plural, some
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def record(
     watch: WatchName = None,
     config: Config = DEFAULT_CONFIG,
 ) -> None:
-    """Measure every case and write the baseline file."""
+    """Measure every case and write the baseline file, for each environment unless one is named."""
     from driftwatch.app.commands.opening import open_for_calls
     from driftwatch.app.commands.record_baseline import (
         Options,
@@ -56,19 +57,32 @@ def record(
     approved_by = options.stated(approved_by, "--approved-by")
     reason = options.stated(reason, "--reason")
     asked = Options(approved_by, reason, repeats, only_new, accept_lower, from_run, output)
-    with open_for_calls(load_project(config), watch) as context:
-        announce = partial(_announce, context.watch)
-        recorded = with_progress(
-            context.watch, lambda bar: record_baseline(context, asked, bar, announce)
-        )
-    _explain(context.watch, recorded)
+    project, results = load_project(config), []
+    names = project.watch_names(project.watch_name(watch))
+    if from_run:  # it was made in one of them
+        names = [project.environment_name(watch)]
+    for name in names:  # a missing secret is found before any call
+        project.require_calls(name)
+    for name in names:
+        if len(names) > 1:
+            note(f"{name}:")
+        with open_for_calls(project, name) as context:
+            announce = partial(_announce, context.watch)
+            recorded = with_progress(
+                context.watch, partial(record_baseline, context, asked, on_plan=announce)
+            )
+        _explain(context.watch, recorded)
+        if recorded.path and recorded.baseline and not as_json:
+            _describe(recorded.baseline)
+            say(f"Wrote {Place(recorded.path)}. Commit it.")
+        results.append(recorded)
     if as_json:
-        say_json(recorded_json(recorded))
-    elif recorded.path and recorded.baseline:
-        _describe(recorded.baseline)
-        say(f"Wrote {Place(recorded.path)}. Commit it.")
+        found = list(map(recorded_json, results))
+        say_json(found[0] if len(found) == 1 else {"baselines": found})
     statuses = {Outcome.NO_VERDICT: NO_VERDICT, Outcome.LOWER: FAILED, Outcome.ZERO: FAILED}
-    raise typer.Exit(statuses.get(recorded.outcome, PASSED))
+    raise typer.Exit(
+        min((statuses[r.outcome] for r in results if r.outcome in statuses), default=PASSED)
+    )
 
 
 @app.command()
@@ -79,7 +93,7 @@ def show(as_json: Json = False, watch: WatchName = None, config: Config = DEFAUL
     from driftwatch.suites.baseline_file import baseline_json
 
     project = load_project(config)
-    built = load_watch(project, watch)
+    built = load_watch(project, project.environment_name(watch))
     if built.baseline is None:
         raise UserError(
             "no baseline has been recorded; run `driftwatch baseline record`",
@@ -87,7 +101,9 @@ def show(as_json: Json = False, watch: WatchName = None, config: Config = DEFAUL
         )
     unbaselined = built.unbaselined
     if as_json:
-        say_json({"watch": built.name, **baseline_json(built.baseline), "unbaselined": unbaselined})
+        say_json(
+            {**name_json(built.name), **baseline_json(built.baseline), "unbaselined": unbaselined}
+        )
         return
     _describe(built.baseline)
     if unbaselined:
@@ -105,8 +121,8 @@ def history(
     from driftwatch.suites.baseline_file import baseline_json, parse_baseline, read_baseline
 
     project = load_project(config)
-    name = project.watch_name(watch)
-    path = project.baseline_path(name)
+    name = project.environment_name(watch)
+    path = project.baseline_in_force(name)
     with project.open_store() as store, store.write(name) as session:
         if current := read_baseline(path):
             remember(session, name, current, utc_now())
@@ -114,7 +130,7 @@ def history(
     if as_json:
         bulky = ("cases", "holdout")
         summaries = [{k: v for k, v in baseline_json(b).items() if k not in bulky} for b in seen]
-        say_json({"watch": name, "baselines": summaries})
+        say_json({**name_json(name), "baselines": summaries})
     elif not seen:
         say("No baseline has been recorded.")
     else:
@@ -158,14 +174,16 @@ def _explain(watch: "Watch", recorded: "Recorded") -> None:
         change = f"{percent(old.overall.rate)} → {percent(new.overall.rate)}"
         note(
             f"Not written: {change} overall, and {recorded.problem}.\n"
-            f"To approve it with no new calls, add: --accept-lower --from-run {recorded.run_id}",
+            f"To approve it with no new calls, add: --accept-lower "
+            f"--from-run {recorded.run_id}{_env_option(watch)}",
             "red",
         )
     elif recorded.outcome is Outcome.ZERO:
         note(
             f"Not written: {recorded.problem}, so no fall there could page. "
             f"See why: driftwatch show {recorded.run_id}\n"
-            f"To approve it with no new calls, add: --accept-lower --from-run {recorded.run_id}",
+            f"To approve it with no new calls, add: --accept-lower "
+            f"--from-run {recorded.run_id}{_env_option(watch)}",
             "red",
         )
     elif left_out := [case_id for case_id in watch.keys if case_id not in new.cases]:
@@ -191,3 +209,8 @@ def _describe(baseline: "Baseline") -> None:
     if len(baseline.by_category) > 1:
         say()
         say_table(((n, t, percent(t.rate)) for n, t in baseline.by_category.items()), "  ")
+
+
+def _env_option(watch: "Watch") -> str:
+    environment = environment_of(watch.name)
+    return f" --env {environment}" if environment else ""

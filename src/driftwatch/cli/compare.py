@@ -64,7 +64,8 @@ def compare(
     options = command.Options(
         candidates or (), tier, category or (), holdout, repeats, ratio, max_calls, all_cases
     )
-    with open_for_calls(load_project(config), watch) as context:
+    project = load_project(config)
+    with open_for_calls(project, project.environment_name(watch)) as context:
         for report in filter(None, (markdown, html)):
             write_report(report, b"")  # a bad path is found before any call
         found = with_progress(context.watch, lambda bar: command.compare(context, options, bar))

@@ -9,6 +9,7 @@ from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, WatchName
 from driftwatch.cli.output import FAILED, PASSED, say, say_json, say_quoted
 from driftwatch.records.cases import Tier
 from driftwatch.records.faults import UserError
+from driftwatch.records.names import name_json
 from driftwatch.records.text import plural
 
 
@@ -36,7 +37,7 @@ def drill(
 
     configure_logs("critical")
     project = load_project(config)
-    built = load_watch(project, watch)
+    built = load_watch(project, project.main_environment(project.watch_name(watch)))
     project.require_telling([built.name])
     chosen = tier or (Tier.SMOKE if built.has_cases(Tier.SMOKE) else Tier.FULL)
     if not built.keys_of(chosen):
@@ -58,7 +59,7 @@ def drill(
     if as_json:
         caught = {"caught": done.incident is not None, "runs": done.runs, "broken": done.broken}
         delivery = {"delivered": not problems, "destinations": reached, "problems": problems}
-        say_json({"watch": built.name, "tier": chosen.value, **caught, **delivery})
+        say_json({**name_json(built.name), "tier": chosen.value, **caught, **delivery})
     else:
         say(f"Broke {plural(len(done.broken), 'case')} of the {chosen} tier, with a stand-in.")
         if done.pages:

@@ -50,7 +50,7 @@ def export(
     if output:
         refuse_workbook_name(output)
     project = load_project(config)
-    name = watch and project.watch_name(watch)
+    name = project.history_names(watch)
     start = utc_now() - timedelta(seconds=options.seconds(since, "--since")) if since else None
     form = form or (Form.JSONL if output and output.suffix in (".jsonl", ".ndjson") else Form.CSV)
     with project.open_store() as store, store.read() as session:

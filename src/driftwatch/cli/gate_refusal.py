@@ -7,6 +7,7 @@ from pathlib import Path
 
 from driftwatch.cli.options import DEFAULT_CONFIG
 from driftwatch.records.faults import StoreError, UserError
+from driftwatch.records.names import suite_of
 from driftwatch.records.text import excerpt
 
 _LONGEST_PROBLEM = 1000
@@ -39,7 +40,9 @@ def _store(config: Path, watch: str | None, problem: str) -> None:
     file = file_of(parse_address(project.store_address, project.root))
     if file and not file.exists():
         return
-    names = project.watch_names(watch if watch in project.settings.watches else None)
+    names = project.watch_names(
+        watch if suite_of(watch or "") in project.settings.watches else None
+    )
     with project.open_store() as store, store.write() as session:
         for name in names:
             session.memory.put(name, GATE_REFUSAL, GateRefusal(name, utc_now(), problem))

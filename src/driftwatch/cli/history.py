@@ -30,7 +30,7 @@ def runs(
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
-        found = session.runs.recent(watch and project.watch_name(watch), tier=tier, limit=limit)
+        found = session.runs.recent(project.history_names(watch), tier=tier, limit=limit)
     if as_json:
         say_json({"runs": [run_json(run) for run in found]})
         return
@@ -72,7 +72,7 @@ def show(
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
-        found = find_run(session, run, watch and project.watch_name(watch))
+        found = find_run(session, run, project.history_names(watch))
         attempts = session.attempts.of_run(found.id, None if case is None else [case])
         if as_json:
             say_json({**run_json(found), "cases": cases_json(attempts)})
@@ -107,7 +107,7 @@ def diff(
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
-        first, second = (find_run(session, n, watch and project.watch_name(watch)) for n in (a, b))
+        first, second = (find_run(session, n, project.history_names(watch)) for n in (a, b))
         found = compare(session, first, second)
     if as_json:
         say_json(comparison_json(found))
@@ -116,15 +116,19 @@ def diff(
     for title, cases in (("Worse", found.worse), ("Better", found.better)):
         if cases:
             say(f"{title} ({len(cases):,})", bold=True)
-            say_table(((c.case_id, c.category, f"{c.a} → {c.b}") for c in cases[:most]), "  ")
+            rows = (
+                (c.case_id, c.category, f"{c.a} → {c.b}", c.documents_in_words)
+                for c in cases[:most]
+            )
+            say_table(rows, "  ")
             if cases[most:] and most:
                 say(f"  and {len(cases) - most:,} more; --all lists them")
             say()
     say(f"{first.id} ({moment(first.started_at)}) → {second.id} ({moment(second.started_at)})")
     say(found.in_words, bold=True)
-    rows = [(name, f"{then} → {now}") for name, (then, now) in found.changes.items()]
-    rows += [(name, f"{len(ids):,}") for name, ids in found.not_compared.items() if ids]
-    say_table(rows, "  ")
+    changes = [(name, f"{then} → {now}") for name, (then, now) in found.changes.items()]
+    changes += [(name, f"{len(ids):,}") for name, ids in found.not_compared.items() if ids]
+    say_table(changes, "  ")
 
 
 def _print_attempt(attempt: "Attempt") -> None:
@@ -149,6 +153,8 @@ def _print_attempt(attempt: "Attempt") -> None:
             if reply.turns:
                 say(f"    turn {number}")
             say_quoted(said.text)
+            for label, documents in (("source", said.sources), ("passage", said.context)):
+                say_table(((label, excerpt(each, 200)) for each in documents), "    ")
             for call in said.tool_calls:
                 got = "" if call.result is None else f", and gets {excerpt(call.result, 200)}"
                 say(f"    calls {call.name} with {call.arguments}{got}")

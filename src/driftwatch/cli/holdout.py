@@ -81,7 +81,7 @@ def promote(
     counts = None
     if failing:
         with project.open_store() as store, store.read() as session:
-            runs = session.runs.recent(built.name, tier=Tier.HOLDOUT, limit=20)
+            runs = session.runs.recent(built.history_names, tier=Tier.HOLDOUT, limit=20)
             if not (last := next((run for run in runs if run.measured), None)):
                 raise UserError(
                     "this store has no holdout run; run `driftwatch run --tier holdout`"

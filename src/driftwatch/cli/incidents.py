@@ -37,7 +37,7 @@ def list_incidents(
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
-        found = recent(session, watch and project.watch_name(watch), utc_now())
+        found = recent(session, project.history_names(watch), utc_now())
     if as_json:
         say_json({"incidents": [incident_json(each) for each in found]})
     elif not found:
@@ -98,20 +98,29 @@ def show(
             say(f"  {when}" if reply is not None else f"  {when}: none was kept")
             if reply is not None:
                 say_quoted(reply if len(reply) < 600 else excerpt(reply, 600))
+            retrieved = sample.documents_before if when == "before" else sample.documents_after
+            say_table((("retrieved", each) for each in retrieved), "    ")
     say("\nTimeline", bold=True)
     say_table(((moment(event.at), event.kind, event.text) for event in events), "  ")
 
 
 @app.command()
 def ack(
-    incident_id: Id, by: options.By = None, watch: WatchName = None, config: Config = DEFAULT_CONFIG
+    incident_ids: Annotated[list[int], typer.Argument(metavar="ID...", help="Their numbers.")],
+    by: options.By = None,
+    watch: WatchName = None,
+    config: Config = DEFAULT_CONFIG,
 ) -> None:
-    """Acknowledge an incident, which stops its reminders."""
-    from driftwatch.app.commands.incidents import acknowledge
+    """Acknowledge incidents, and those that paged as one with them. That stops their reminders."""
+    from driftwatch.app.commands.incidents import acknowledge, with_group
 
-    with transaction(config, watch, incident_id) as tx:
-        incident = acknowledge(tx, incident_id, options.who(by))
-    say(f"Incident {incident.id} is acknowledged by {incident.acknowledged_by}.")
+    told = set()
+    for incident_id in incident_ids:
+        with transaction(config, watch, incident_id) as tx:
+            group = with_group(tx.session, acknowledge(tx, incident_id, options.who(by)))
+        for each in (each for each in group if each.id not in told):
+            told.add(each.id)
+            say(f"Incident {each.id} is acknowledged by {each.acknowledged_by}.")
 
 
 @app.command()
@@ -128,12 +137,21 @@ def silence(
 ) -> None:
     """Hold pages and reminders back for a time. What is still open then is told."""
     from driftwatch.app.commands import incidents
+    from driftwatch.engine.config.project import load_project
 
     span = timedelta(seconds=options.seconds(length, "--for"))
-    with transaction(config, watch, incident_id) as tx:
-        incidents.silence(tx, incident_id, span, options.who(by))
-    what = tx.watch if incident_id is None else f"Incident {incident_id}"
-    say(f"{what} is silenced until {moment(tx.now + span)}." if span else f"{what}: silence ended.")
+    project = load_project(config)
+    for name in (
+        [watch] if incident_id is not None else project.watch_names(project.watch_name(watch))
+    ):
+        with transaction(config, name, incident_id) as tx:
+            incidents.silence(tx, incident_id, span, options.who(by))
+        what = tx.watch if incident_id is None else f"Incident {incident_id}"
+        say(
+            f"{what} is silenced until {moment(tx.now + span)}."
+            if span
+            else f"{what}: silence ended."
+        )
 
 
 @app.command()
@@ -203,6 +221,6 @@ def transaction(
         if incident_id is not None:
             with store.read() as session:
                 watch = find(session, incident_id, watch).watch
-        name = project.watch_name(watch)
+        name = project.environment_name(watch)
         with store.write(name) as session:
             yield WatchTransaction(session, name, Messaging(project, project.routing()), utc_now())

@@ -14,6 +14,7 @@ from driftwatch.cli import (
     calibrate,
     cases,
     compare,
+    deploy,
     drill,
     erase,
     export,
@@ -53,6 +54,7 @@ for command in (
     serve.login,
     worker.worker,
     status.status,
+    deploy.deploy,
     history.runs,
     history.show,
     history.diff,
@@ -73,6 +75,7 @@ app.add_typer(traffic.app, name="traffic")
 app.add_typer(calibrate.app, name="calibrate")
 app.add_typer(holdout.app, name="holdout")
 app.add_typer(store.app, name="store")
+options.add_environment_option(app)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,10 +1,15 @@
 """The options that commands share."""
 
 import getpass
+import inspect
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from driftwatch.records.names import in_environment
 
 DEFAULT_CONFIG = Path("driftwatch.yaml")
 
@@ -15,6 +20,9 @@ Config = Annotated[
 WatchName = Annotated[
     str | None,
     typer.Option("--watch", "-w", metavar="NAME", help="The watch, where there are several."),
+]
+_Environment = Annotated[
+    str | None, typer.Option("--env", "-e", metavar="NAME", help="The watch's environment.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Output = Annotated[
@@ -36,6 +44,30 @@ def group(help_text: str) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
+
+
+def add_environment_option(commands: typer.Typer) -> None:
+    """Give `--env` to each command that takes `--watch`. It arrives in `watch`, as `support@eu`."""
+    for each in commands.registered_groups:
+        assert each.typer_instance
+        add_environment_option(each.typer_instance)
+    for command in commands.registered_commands:
+        if command.callback and "watch" in command.callback.__annotations__:
+            command.callback = _with_environment(command.callback)
+
+
+def _with_environment(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(*, watch: str | None, env: str | None, **others: object) -> None:
+        command(watch=in_environment(watch or "", env) or None, **others)
+
+    signature = inspect.signature(command)
+    env = inspect.Parameter(
+        "env", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=_Environment
+    )
+    run.__signature__ = signature.replace(parameters=[*signature.parameters.values(), env])  # type: ignore[attr-defined]
+    run.__annotations__ = command.__annotations__ | {"env": _Environment}
+    return run
 
 
 def stated(value: str, option: str) -> str:

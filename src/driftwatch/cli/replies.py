@@ -20,7 +20,7 @@ def show(watch: WatchName = None, config: Config = DEFAULT_CONFIG) -> None:
 
     project = load_project(config)
     with project.open_store() as store, store.read() as session:
-        found = statuses(session, project.watch_name(watch))
+        found = statuses(session, project.environment_name(watch))
     if not found:
         say("Replies are not being compared. That needs a baseline, and the daemon to load it.")
     for status in found:

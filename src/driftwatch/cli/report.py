@@ -1,15 +1,17 @@
-"""`report`: a run or an incident as one HTML file."""
+"""`report`: a run, an incident or a period as one HTML file."""
 
+from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from driftwatch.cli.options import DEFAULT_CONFIG, Config, WatchName
-from driftwatch.cli.output import note
+from driftwatch.cli.options import DEFAULT_CONFIG, Config, WatchName, seconds
+from driftwatch.cli.output import note, say_json
 from driftwatch.records.faults import UserError
 
 if TYPE_CHECKING:
+    from driftwatch.app.reports.period import Period
     from driftwatch.engine.config.project import Project
     from driftwatch.engine.config.watch import Watch
     from driftwatch.store.session import Session
@@ -23,6 +25,10 @@ def report(
     incident: Annotated[
         int | None, typer.Option(metavar="ID", help="Report this incident, not a run.")
     ] = None,
+    since: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Report the last 30d, say, and not a run.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="With --since: print JSON.")] = False,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Write here, not to stdout."),
@@ -30,26 +36,37 @@ def report(
     watch: WatchName = None,
     config: Config = DEFAULT_CONFIG,
 ) -> None:
-    """Write a run or an incident as one HTML file that needs nothing else."""
+    """Write a run, an incident or a period as one HTML file that needs nothing else."""
+    from driftwatch.app.reports.period import period_json
     from driftwatch.app.reports.results import find_run
     from driftwatch.documents.files import write_file
     from driftwatch.engine.config.project import load_project
     from driftwatch.records.clock import utc_now
-    from driftwatch.web.report import incident_report, run_report
+    from driftwatch.web.report import incident_report, period_report, run_report
 
-    if run is not None and incident is not None:
-        raise typer.BadParameter("name a run or an incident, not both", param_hint="--incident")
+    if sum(each is not None for each in (run, incident, since)) > 1:
+        raise typer.BadParameter("name only one of a run, --incident and --since")
+    if as_json and (since is None or output):
+        raise typer.BadParameter("it goes with --since, and prints to stdout", param_hint="--json")
     if output and output.is_file() and run is None and incident is None:
         write_file(output, "")  # if this report is refused, an earlier one must not stand for it
     project = load_project(config)
-    name = watch and project.watch_name(watch)
+    names = project.history_names(watch)
     with project.open_store() as store, store.read() as session:
-        if incident is None and run in (None, "latest"):
-            page = _latest(session, project, project.watch_names(name))
+        if since is not None:
+            periods = _periods(
+                session, project, watch, timedelta(seconds=seconds(since, "--since"))
+            )
+            if as_json:
+                say_json({"watches": list(map(period_json, periods))})
+                return
+            page = period_report(session, periods, _coverage(session, periods))
+        elif incident is None and run in (None, "latest"):
+            page = _latest(session, project, project.watch_names(watch))
         elif incident is None:
-            found = find_run(session, run or "", name)
+            found = find_run(session, run or "", names)
             page = run_report(session, found, _loaded(project, found.watch), utc_now())
-        elif (asked := session.incidents.get(incident)) and name in (None, asked.watch):
+        elif (asked := session.incidents.get(incident)) and (not names or asked.watch in names):
             page = incident_report(session, asked, _loaded(project, asked.watch), utc_now())
         else:
             raise UserError(f"there is no incident {incident}; see `driftwatch incidents list`")
@@ -58,6 +75,19 @@ def report(
     else:
         write_file(output, page)
         note(f"Wrote {output}.")
+
+
+def _periods(
+    session: "Session", project: "Project", watch: str | None, length: timedelta
+) -> list["Period"]:
+    from driftwatch.app.reports.period import period_of
+    from driftwatch.records.clock import utc_now
+
+    now, settings = utc_now(), project.settings.watches
+    return [
+        period_of(session, name, settings[name].schedule.timezone, now - length, now)
+        for name in project.watch_names(watch)
+    ]
 
 
 def _latest(session: "Session", project: "Project", names: list[str]) -> str:
@@ -90,3 +120,10 @@ def _loaded(project: "Project", name: str) -> "Watch | None":
     except UserError as error:
         note(f"The cases' inputs are left out: {error.faults[0]}", "yellow")
         return None
+
+
+def _coverage(session: "Session", periods: list["Period"]) -> dict[str, str | None]:
+    from driftwatch.records.names import suite_of
+    from driftwatch.traffic.results import coverage_line
+
+    return {p.status.name: coverage_line(session, suite_of(p.status.name)) for p in periods}

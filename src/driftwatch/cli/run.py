@@ -41,7 +41,8 @@ def run(
     from driftwatch.records.runs import Verdict
 
     selection = Selection(tier, case or (), category or (), repeats)
-    with open_for_calls(load_project(config), watch) as context:
+    project = load_project(config)
+    with open_for_calls(project, project.environment_name(watch)) as context:
         for path in filter(None, (junit, markdown)):
             write_report(path, b"")  # a bad path is found before any call; no stale report stays
         gated = with_progress(context.watch, lambda bar: run_gate(context, selection, bar))

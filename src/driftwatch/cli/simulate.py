@@ -8,6 +8,7 @@ import typer
 from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, WatchName
 from driftwatch.cli.output import note, say, say_json, say_table
 from driftwatch.records.cases import Tier
+from driftwatch.records.names import name_json
 from driftwatch.records.text import plural, span
 
 if TYPE_CHECKING:
@@ -33,12 +34,13 @@ def simulate(
 
     if not 0 < effort <= 100:
         raise typer.BadParameter("it must be over 0, and 100 at most", param_hint="--effort")
-    loaded = load_watch(load_project(config), watch)
+    project = load_project(config)
+    loaded = load_watch(project, project.main_environment(project.watch_name(watch)))
     note(f"Simulating {loaded.name} from its baseline, history and schedule…")
     outlook = outlook_of(loaded, effort)
     budget = loaded.settings.drift.false_pages_per_year
     if as_json:
-        say_json({"watch": loaded.name, "false_page_budget": budget, **_outlook_json(outlook)})
+        say_json({**name_json(loaded.name), "false_page_budget": budget, **_outlook_json(outlook)})
         return
     say(f"{loaded.name}, if nothing changes", bold=True)
     rows = [("false pages a year", f"{outlook.false_pages:,.2f}, of a budget of {budget:g}")]

@@ -6,6 +6,7 @@ import typer
 
 from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, WatchName
 from driftwatch.cli.output import FAILED, NO_VERDICT, say, say_json, say_table
+from driftwatch.records.names import environment_of
 from driftwatch.records.text import excerpt, moment, percent, plural
 
 if TYPE_CHECKING:
@@ -32,8 +33,11 @@ def status(
         say_json({"watches": [status_json(each) for each in statuses]})
     for each in () if as_json else statuses:
         _describe(each)
-    if check and any(each.reasons for each in statuses):
-        raise typer.Exit(FAILED if any(each.incidents for each in statuses) else NO_VERDICT)
+    # One that does not page counts only where it is asked for by name.
+    is_named = watch and environment_of(watch)
+    checked = [each for each in statuses if is_named or project.settings.watches[each.name].page]
+    if check and any(each.reasons for each in checked):
+        raise typer.Exit(FAILED if any(each.incidents for each in checked) else NO_VERDICT)
 
 
 def _problems(status: "WatchStatus") -> list[tuple[str, str]]:
@@ -49,7 +53,6 @@ def _problems(status: "WatchStatus") -> list[tuple[str, str]]:
 
 def _describe(status: "WatchStatus") -> None:
     from driftwatch.app.reports.state import State
-    from driftwatch.cli.reports.wording import identity
 
     colour = {State.AT_BASELINE: "green", State.INCIDENT: "red"}.get(status.state, "yellow")
     say(f"{status.name}: {status.state.words}", colour, bold=True)
@@ -63,10 +66,19 @@ def _describe(status: "WatchStatus") -> None:
         rows += [("", f"running, {tier.running}")] if tier.running else []
         if sees := tier.sensitivity:
             rows += [("", sees.falls_in_words), ("", sees.noise_in_words)]
+    say_table([*rows, *_details(status)], "  ")
+
+
+def _details(status: "WatchStatus") -> list[tuple[str, str]]:
+    from driftwatch.cli.reports.wording import identity
+
+    rows = []
     if gap := status.gap:
         rows.append(("gap", f"{gap.gap * 100:.1f} points, reference {gap.reference_gap * 100:.1f}"))
     if status.latest:
         rows.append(("target", identity(status.latest.target)))
+    if status.deploy:
+        rows.append(("last deploy", str(status.deploy)))
     if status.judge:
         rows.append(("judge", identity(status.judge)))
     rows += [(f"{each.role}'s replies", each.in_words) for each in status.replies]
@@ -89,4 +101,4 @@ def _describe(status: "WatchStatus") -> None:
         rows.append((each.destination, f"{counts}: {each.problem}" if each.problem else counts))
     if status.reload_problem:
         rows.append(("reload failed", excerpt(status.reload_problem, 300)))
-    say_table(rows, "  ")
+    return rows

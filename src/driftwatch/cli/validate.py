@@ -10,6 +10,7 @@ from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, WatchName
 from driftwatch.cli.output import BAD_USAGE, FAILED, NO_VERDICT, PASSED, say, say_json
 from driftwatch.records.cases import Tier
 from driftwatch.records.faults import Fault, Place, StoreError, UserError
+from driftwatch.records.names import in_environment, name_json
 from driftwatch.records.text import plural
 
 if TYPE_CHECKING:
@@ -107,7 +108,7 @@ def _report(watch: "Watch", live: bool) -> dict[str, Any]:
     from driftwatch.records.codec import to_json
 
     return {
-        "watch": watch.name,
+        **name_json(watch.name),
         "cases": len(watch.keys),
         "smoke_cases": len(watch.keys_of(Tier.SMOKE)),
         "unbaselined_cases": len(watch.unbaselined),
@@ -120,7 +121,8 @@ def _report(watch: "Watch", live: bool) -> dict[str, Any]:
 def _print(reports: list[dict[str, Any]], warnings: list[str], weaker: list[str]) -> None:
     for report in reports:
         counts = f"{plural(report['cases'], 'case')}, {report['smoke_cases']:,} in the smoke tier"
-        say(f"{report['watch']}: valid; {counts}", "green", bold=True)
+        name = in_environment(report["watch"], report["environment"])
+        say(f"{name}: valid; {counts}", "green", bold=True)
         for warning in report["warnings"]:
             say(f"  warning: {warning}", "yellow")
         for call in report["calls"]:

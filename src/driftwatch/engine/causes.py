@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import reduce
 
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.measuring.paid_calls import PaidCalls
@@ -11,7 +12,7 @@ from driftwatch.engine.model_changes import RECALIBRATION_DUE, TARGET, changed_r
 from driftwatch.engine.monitor import Confirming
 from driftwatch.grading.answer_key import AnswerKey
 from driftwatch.records.attempts import Attempt, Outcome
-from driftwatch.records.calls import Reply, Usage
+from driftwatch.records.calls import Identity, Reply, Usage
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Tally, total
 from driftwatch.records.incidents import MOST_SAMPLES, Cause, FallenCase
@@ -63,14 +64,13 @@ async def explain(
     old_replies = await _judged_again(confirming, {i: before[i] for i in judged if i in before})
 
     def conclude(session: Session) -> Explanation:
-        retrieves = any(documents_of(each.reply) for each in failures) or any(
-            map(documents_of, before.values())
-        )
+        replies = (*before.values(), *(each.reply for each in failures))
+        retrieves = any(reply and reply.documents for reply in replies)
         found = _retrieval(session, run, fallen, onset_at) if retrieves else None
         clues = Clues(bool(judged), old_replies, _tokens(session, watch, run, onset_at), found)
-        return _explained(
-            session, run, changes_at_onset(session, watch, run, onset_at, fallen), clues
-        )
+        served = reduce(Identity.merged, (each.identity for each in failures), run.target)
+        changes = changes_at_onset(session, watch, replace(run, target=served), onset_at, fallen)
+        return _explained(session, run, changes, clues)
 
     after = {attempt.case_id: attempt for attempt in reversed(failures)}
     samples = tuple(_sample(after[i], before.get(i)) for i in shown if i in after)
@@ -100,13 +100,9 @@ def changes_at_onset(
     since = last_good.started_at if last_good else watch.baseline and watch.baseline.recorded
     until = first_bad.finished_at or onset_at
     deploys = session.deploys.between(run.watch, since or onset_at, until)
+    # A model can change between the first bad run and its confirmation.
+    first_bad = replace(first_bad, target=replace(run.target, requested=first_bad.target.requested))
     return changes_between(last_good or watch.baseline, first_bad, deploys)
-
-
-def documents_of(reply: Reply | None) -> tuple[str, ...]:
-    """What was retrieved for it: the sources, or where it names none, the passages."""
-    turns = (reply.turns or (reply,)) if reply else ()
-    return tuple(dict.fromkeys(each for turn in turns for each in turn.sources or turn.context))
 
 
 def _explained(session: Session, run: Run, changes: Changes, clues: Clues) -> Explanation:
@@ -177,13 +173,11 @@ def _retrieval(
             )
         )
 
-    # A document can keep its name and lose the passage that mattered.
-    by_name, by_passage = compared(documents_of), compared(lambda reply: reply.context)
-    return (
-        by_passage
-        if by_passage and by_passage.is_cause and not (by_name and by_name.is_cause)
-        else by_name
-    )
+    by_name, by_passage = compared(lambda r: r.cited), compared(lambda r: r.passages)
+    # A model can stop citing what it was given. A document can keep its name and lose a passage.
+    if by_name and by_passage and by_passage.went and (by_name.is_cause or not by_passage.is_cause):
+        return by_name
+    return by_passage or by_name
 
 
 def _replies(attempts: Iterable[Attempt]) -> dict[str, list[Reply]]:
@@ -228,7 +222,8 @@ def _sample(failure: Attempt, before: Reply | None) -> Sample:
     turn = failure.failing_turn
     texts = _shown(before, turn), _shown(failure.reply, turn)
     documents = (
-        tuple(excerpt(d, 300) for d in documents_of(r)[:20]) for r in (before, failure.reply)
+        tuple(excerpt(d, 300) for d in (r.documents[:20] if r else ()))
+        for r in (before, failure.reply)
     )
     return Sample(failure.case_id, *texts, reason, turn, *documents)
 

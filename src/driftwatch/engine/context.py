@@ -23,7 +23,7 @@ def daemon_policy(watch: Watch, tier: Tier) -> Policy:
     drift = watch.settings.drift
     return Policy.for_daemon(
         float(drift.tolerance),
-        drift.false_pages_per_year,
+        watch.false_pages_per_year,
         _runs_per_year(watch, tier),
         tier,
         paging_signals(watch),
@@ -34,7 +34,7 @@ def signal_policy(watch: Watch, tier: Tier, name: str) -> Policy:
     """A named signal has a share of the false-page budget, and the others share one for notices."""
     tolerance, runs = watch.signals[name].tolerance, _runs_per_year(watch, tier)
     if name in watch.settings.signals:
-        pages = watch.settings.drift.false_pages_per_year
+        pages = watch.false_pages_per_year
         return Policy.for_signal(tolerance, pages, runs, tier, paging_signals(watch))
     return Policy.for_daemon(tolerance, FALSE_NOTICES_PER_YEAR / len(watch.signals), runs, tier)
 
@@ -44,7 +44,7 @@ def replies_chance(watch: Watch, tier: Tier) -> float:
     settings, runs = watch.settings, _runs_per_year(watch, tier)
     if not settings.replies.page:
         return Policy.for_daemon(0, _FALSE_REPLY_NOTICES_PER_YEAR, runs, tier).chance
-    pages = settings.drift.false_pages_per_year
+    pages = watch.false_pages_per_year
     return Policy.for_signal(0, pages, runs, tier, paging_signals(watch)).chance
 
 

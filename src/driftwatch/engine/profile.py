@@ -47,6 +47,7 @@ class Profile:
     hosts: dict[str, str] = field(default_factory=dict)  # by role
     target_digest: str | None = None  # of the target's model, settings, host and versions
     target_changed_at: datetime | None = None  # when that last changed without a new baseline
+    pages: bool = True
 
     def stopped_since(self, earlier: "Profile") -> list[Tier]:
         """The tiers that have lost their cases or their schedule."""
@@ -95,6 +96,7 @@ def profile_of(watch: Watch, earlier: Profile | None, now: datetime) -> Profile:
         watch.hosts,
         target_digest,
         changed_at,
+        watch.settings.page,
     )
 
 

@@ -11,6 +11,7 @@ from driftwatch.notify.delivery import Delivery, Refused
 from driftwatch.notify.settings import AlertmanagerMember
 from driftwatch.notify.transport import Transport, address
 from driftwatch.records.messages import IncidentRef, Message, MessageKind
+from driftwatch.records.names import name_labels
 from driftwatch.records.text import excerpt, printable
 
 # Alertmanager announces a recovery when `endsAt` passes. It lies far ahead so that a dead
@@ -57,7 +58,7 @@ def _alert(
         "severity": "critical",
         **own_labels,
         "alertname": "DriftwatchIncident",
-        "watch": message.watch,
+        **name_labels(message.watch),
         "kind": incident.kind,
         "incident": incident.id,
         "drill": "true" if message.drill else None,
@@ -87,7 +88,7 @@ def _alert(
 
 
 def _description(message: Message) -> str:
-    lines = [f"{fact.label}: {fact.text}" for fact in message.without_reply_text().facts]
+    lines = [f"{fact.label}: {fact.text}" for fact in message.without_reply_text().all_facts]
     lines += [f"- {case}" for case in message.cases]
     if message.more_cases:
         lines.append(f"- and {message.more_cases:,} more")

@@ -16,6 +16,7 @@ from driftwatch.notify.settings import (
 from driftwatch.records.buttons import PageState
 from driftwatch.records.faults import Fault, UserError
 from driftwatch.records.messages import Message, MessageKind
+from driftwatch.records.names import suite_of
 
 if TYPE_CHECKING:
     from driftwatch.notify.transport import Transport
@@ -40,6 +41,12 @@ class Routing:
     ) -> None:
         self._slack = slack
         self._watches = {watch: own for watch, own in watches.items() if own}
+        # Environments that post alike share a queue, so that their pages can go as one message.
+        alike = [(suite_of(watch), own) for watch, own in self._watches.items()]
+        names = list(self._watches)
+        self._queue_of = {
+            watch: names[alike.index(key)] for watch, key in zip(names, alike, strict=True)
+        }
         self._deadline = deadline
         self._transports: dict[str, Transport] = {}
         if faults := [Fault(fault) for watch in self._watches if (fault := self._lack(watch))]:
@@ -80,6 +87,13 @@ class Routing:
     def destinations(self, message: Message) -> list[str]:
         return self._route(message.watch, message.kind in _QUIET, message.incident is not None)
 
+    def slack_audience(self, watch: str) -> object:
+        """Equal for watches whose pages go to the same Slack channel, with the same mention."""
+        room = self._places.get(next(iter(self._route(watch, False, False)), ""))
+        if not isinstance(room, SlackRoom):
+            return None
+        return room.channel, room.webhook_url, room.webhook_url_file, self._style(watch).mention
+
     def names_for(self, watch: str) -> list[str]:
         """Every destination that a message about the watch can have."""
         return list(
@@ -87,6 +101,7 @@ class Routing:
         )
 
     def _route(self, watch: str, quiet: bool, of_incident: bool) -> list[str]:
+        watch = self._queue_of.get(watch, watch)
         rooms = [_notices_of(watch), "slack/notices"] if quiet else []
         rooms += [_pages_of(watch), "slack"]
         nearest = [room for room in rooms if room in self._places][:1]

@@ -21,7 +21,7 @@ Payload = dict[str, Any]
 # Slack refuses blocks past about 13,000 characters in all, a limit that it does not document.
 # These stay under it, and near what a phone can show.
 TITLE_LENGTH = 250
-MOST_FACTS = 10
+MOST_FACTS = 14
 LABEL_LENGTH = 40
 FACT_LENGTH = 300
 MOST_CASES = 5
@@ -63,7 +63,7 @@ def payload(
     """`mention` is in Slack's syntax, as the settings give it. `state` adds the buttons."""
     drill = "DRILL, not a real incident: " if message.drill else ""
     title = f"{_sign(message, state)} {drill}{_line(message.title, TITLE_LENGTH)}"
-    called = " ".join(mention) if message.kind in _MENTIONING else ""
+    called = " ".join(mention) if message.kind in _MENTIONING and message.mentions else ""
     message = message if reply_text else message.without_reply_text()
     samples = (message.sample, *message.more_samples[:2])
     groups = (
@@ -141,10 +141,10 @@ def _block(parts: Sequence[Payload]) -> Payload:
 
 
 def _facts(message: Message) -> Iterator[Payload]:
-    for fact in message.facts[:MOST_FACTS]:
+    for fact in message.all_facts[:MOST_FACTS]:
         yield _fact(fact, FACT_LENGTH)
-    if len(message.facts) > MOST_FACTS:
-        yield _section(_text(f"and {len(message.facts) - MOST_FACTS} more", italic=True))
+    if len(message.all_facts) > MOST_FACTS:
+        yield _section(_text(f"and {len(message.all_facts) - MOST_FACTS} more", italic=True))
 
 
 def _fact(fact: Fact, length: int) -> Payload:

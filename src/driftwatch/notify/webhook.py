@@ -9,6 +9,7 @@ from driftwatch.notify.settings import WebhookSettings
 from driftwatch.notify.transport import Transport, address
 from driftwatch.records.digests import digest_of
 from driftwatch.records.messages import Message, Sample
+from driftwatch.records.names import name_json
 from driftwatch.records.text import printable
 
 SCHEMA_VERSION = 1
@@ -42,7 +43,7 @@ def document(message: Message, reply_text: bool = True) -> dict[str, Any]:
             "schema_version": SCHEMA_VERSION,
             "id": digest_of([*identity, *content]),
             "kind": message.kind.value,
-            "watch": message.watch,
+            **name_json(message.watch),
             "at": at,
             "title": message.title,
             "drill": message.drill,
@@ -54,7 +55,7 @@ def document(message: Message, reply_text: bool = True) -> dict[str, Any]:
                 "opened_at": _timestamp(incident.opened_at),
                 "cause": incident.cause,
             },
-            "facts": [{"label": fact.label, "text": fact.text} for fact in shown.facts],
+            "facts": [{"label": fact.label, "text": fact.text} for fact in shown.all_facts],
             "cases": list(message.cases),
             "more_cases": message.more_cases,
             "sample": sample and _sample(sample),

@@ -21,6 +21,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--driftwatch-tier", choices=("smoke", "full"), default="full", help="which cases"
     )
+    group.addoption("--driftwatch-env", metavar="NAME", help="for watches that have environments")
     group.addoption("--driftwatch-repeats", type=int, metavar="N", help="attempts of each case")
 
 

@@ -25,7 +25,14 @@ class ConfigFile(pytest.File):
         except UserError as error:
             raise self.CollectError(printable(str(error))) from None
         for name in project.watches:
-            yield WatchCases.from_parent(self, name=name, watch=project.watch(name))
+            watch, wanted = project.watch(name), self.config.getoption("driftwatch_env")
+            if watch.environments and wanted not in watch.environments:
+                known = ", ".join(watch.environments)
+                raise self.CollectError(
+                    f"choose an environment of {name} with --driftwatch-env: {known}"
+                )
+            watch = project.watch(name, wanted if watch.environments else None)
+            yield WatchCases.from_parent(self, name=name, watch=watch)
 
 
 class WatchCases(pytest.Collector):

@@ -153,6 +153,20 @@ class Reply:
     # of the last turn, except that `tool_calls`, `usage` and `identity` cover all turns.
     turns: "tuple[Reply, ...]" = ()  # quoted whole, or the codec cannot resolve it
 
+    @property
+    def cited(self) -> tuple[str, ...]:
+        """The sources of every turn."""
+        return tuple(dict.fromkeys(s for turn in self.turns or (self,) for s in turn.sources))
+
+    @property
+    def passages(self) -> tuple[str, ...]:
+        """The context of every turn."""
+        return tuple(dict.fromkeys(p for turn in self.turns or (self,) for p in turn.context))
+
+    @property
+    def documents(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.cited, *self.passages)))
+
     def of_turn(self, number: int | None) -> "Reply":
         """The reply to that turn, counting from 1. With no such turn, this reply."""
         return self.turns[number - 1] if number and number <= len(self.turns) else self

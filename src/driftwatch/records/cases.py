@@ -61,8 +61,12 @@ class Case:
     difficulty: str | None = None
     origin: str | None = None
     tags: tuple[str, ...] = ()
+    environments: tuple[str, ...] = ()  # with none, it runs in all
     metadata: Mapping[str, Any] | None = None
     place: Place | None = field(default=None, compare=False)
+
+    def runs_in(self, environment: str | None) -> bool:
+        return not (environment and self.environments) or environment in self.environments
 
     @property
     def request(self) -> Request:

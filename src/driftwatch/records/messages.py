@@ -62,6 +62,13 @@ class Message:
     code: str | None = None  # which notice it is, such as `model_changed`
     drill: bool = False
     more_samples: tuple[Sample, ...] = ()  # where the replies themselves are the news
+    # These two are set when it is sent.
+    current: tuple[Fact, ...] = ()  # how things stand then, such as who else is hit
+    mentions: bool = True  # False where on-call has already been called for it
+
+    @property
+    def all_facts(self) -> tuple[Fact, ...]:
+        return (*self.current, *self.facts)
 
     def without_reply_text(self) -> "Message":
         facts = tuple(fact for fact in self.facts if not fact.quotes)

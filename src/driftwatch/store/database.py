@@ -4,7 +4,6 @@ import asyncio
 import sqlite3
 import threading
 import time
-import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
@@ -29,7 +28,7 @@ from driftwatch.records.faults import StoreError, UserError
 from driftwatch.store.address import file_of, parse_address, shown
 from driftwatch.store.migrate import is_current, migrate
 from driftwatch.store.schema import metadata
-from driftwatch.store.session import Session
+from driftwatch.store.session import Session, lock_key
 from driftwatch.store.sqlite_file import SqliteFile
 
 T = TypeVar("T")
@@ -139,7 +138,7 @@ class Store:
         return self._session(write=False)
 
     def write(self, watch: str | None = None) -> AbstractContextManager[Session]:
-        """A transaction. Those that name one watch run one at a time, across processes."""
+        """A transaction. Those that name one watch, in any environment, run one at a time."""
         return self._session(write=True, lock=watch)
 
     async def reading(self, work: Callable[[Session], T]) -> T:
@@ -171,7 +170,7 @@ class Store:
                 if self.file:
                     connection.exec_driver_sql("BEGIN IMMEDIATE" if write else "BEGIN")
                 elif lock:
-                    key = zlib.crc32(f"driftwatch/{lock}".encode())
+                    key = lock_key(lock)
                     connection.execute(select(_LET_GO, func.pg_advisory_xact_lock(key)))
                 yield connection
         except SQLAlchemyError as error:

@@ -1,14 +1,15 @@
 """Incidents, and each change to an incident or to a whole watch."""
 
+from collections.abc import Collection
 from dataclasses import asdict, fields, replace
 from datetime import datetime
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Select, select, true, update
+from sqlalchemy import Select, select, update
 
 from driftwatch.records.codec import from_json, to_json
 from driftwatch.records.incidents import Ending, Finding, Incident, IncidentEvent, IncidentKind
-from driftwatch.store.repository import Repository
+from driftwatch.store.repository import Repository, of_watches
 from driftwatch.store.schema import incident_events, incidents, watch_events
 
 E = TypeVar("E")
@@ -32,27 +33,35 @@ class Incidents(Repository):
         return next(iter(self._found(select(incidents).where(incidents.c.id == incident_id))), None)
 
     def open(self, watch: str | None = None) -> list[Incident[object]]:
-        query = select(incidents).where(incidents.c.resolved_at.is_(None), _of(watch))
+        query = select(incidents).where(
+            incidents.c.resolved_at.is_(None), of_watches(incidents, watch)
+        )
         return self._found(query.order_by(incidents.c.id))
 
     def open_of_kind(
         self, watch: str, kind: IncidentKind[E], subject: str = ""
     ) -> Incident[E] | None:
-        query = select(incidents).where(incidents.c.resolved_at.is_(None), _of(watch))
+        query = select(incidents).where(
+            incidents.c.resolved_at.is_(None), of_watches(incidents, watch)
+        )
         query = query.where(incidents.c.kind == kind.name, incidents.c.subject == subject)
         return next(iter(self._found(query, kind.evidence)), None)
 
     def recent(
-        self, watch: str | None, since: datetime, limit: int | None = None
+        self, watch: str | Collection[str] | None, since: datetime, limit: int | None = None
     ) -> list[Incident[object]]:
         """Those still open, then those resolved since the time; newest first."""
         still_open = incidents.c.resolved_at.is_(None)
-        query = select(incidents).where(still_open | (incidents.c.resolved_at >= since), _of(watch))
+        query = select(incidents).where(
+            still_open | (incidents.c.resolved_at >= since), of_watches(incidents, watch)
+        )
         return self._found(query.order_by(still_open.desc(), incidents.c.id.desc()).limit(limit))
 
     def unrepaired(self, watch: str, since: datetime) -> list[Incident[object]]:
         """Those closed unrepaired since the time; oldest first."""
-        query = select(incidents).where(incidents.c.resolved_at >= since, _of(watch))
+        query = select(incidents).where(
+            incidents.c.resolved_at >= since, of_watches(incidents, watch)
+        )
         query = query.where(incidents.c.ending == Ending.UNREPAIRED)
         return self._found(query.order_by(incidents.c.id))
 
@@ -81,10 +90,6 @@ class Incidents(Repository):
             Incident(**{**row, **{name: from_json(kinds[name], row[name]) for name in kinds}})
             for row in self._connection.execute(query).mappings()
         ]
-
-
-def _of(watch: str | None) -> ColumnElement[bool]:
-    return incidents.c.watch == watch if watch else true()
 
 
 def _row(incident: Incident[object]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from driftwatch.records.messages import Message, MessageKind
 from driftwatch.store.repository import Repository
 from driftwatch.store.schema import incidents, outbox
 
-PENDING, SENT, PARKED = "pending", "sent", "parked"
+PENDING, SENT, PARKED, DROPPED = "pending", "sent", "parked", "dropped"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +26,7 @@ class OutboxEntry:
     tries: int
     problem: str | None
     message: Message
+    group_id: int | None = None  # the entry whose message called on-call for it
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +57,42 @@ class Outbox(Repository):
         """The oldest pending entry of each destination: the only ones that may be sent."""
         first = select(func.min(outbox.c.id)).where(outbox.c.state == PENDING)
         return self._entries(outbox.c.id.in_(first.group_by(outbox.c.destination)))
+
+    def waiting(self, kind: MessageKind) -> list[OutboxEntry]:
+        return self._entries((outbox.c.state == PENDING) & (outbox.c.kind == kind))
+
+    def of_incident(self, incident_id: int, destination: str) -> list[OutboxEntry]:
+        return self._entries(
+            (outbox.c.incident_id == incident_id) & (outbox.c.destination == destination)
+        )
+
+    def has_paged(self, incident_id: int) -> bool:
+        page = (outbox.c.incident_id == incident_id) & (outbox.c.kind == MessageKind.PAGE)
+        return bool(self._connection.scalar(select(outbox.c.id).where(page).limit(1)))
+
+    def leaders(self, kind: MessageKind, since: datetime) -> list[OutboxEntry]:
+        """The messages to open incidents that called on-call, and were made since the time."""
+        still_open = select(incidents.c.id).where(incidents.c.resolved_at.is_(None))
+        called = (outbox.c.group_id == outbox.c.id) & outbox.c.incident_id.in_(still_open)
+        return self._entries(called & (outbox.c.kind == kind) & (outbox.c.created_at >= since))
+
+    def group_of(self, incident_id: int) -> list[int]:
+        """The other incidents whose latest page was sent in one group with this one's latest."""
+        is_page, own = outbox.c.kind == MessageKind.PAGE, outbox.c.incident_id == incident_id
+        latest = select(func.max(outbox.c.id)).where(
+            is_page, outbox.c.destination.startswith("slack")
+        )
+        group = select(outbox.c.group_id).where(
+            outbox.c.id == self._connection.scalar(latest.where(own))
+        )
+        if (group_id := self._connection.scalar(group)) is None:
+            return []
+        still_open = select(incidents.c.id).where(incidents.c.resolved_at.is_(None))
+        latest = latest.where(outbox.c.incident_id.in_(still_open)).group_by(outbox.c.incident_id)
+        members = select(outbox.c.incident_id).where(outbox.c.group_id == group_id, ~own)
+        return list(
+            self._connection.scalars(members.where(outbox.c.id.in_(latest)).order_by(outbox.c.id))
+        )
 
     def entries(self, watch: str) -> list[OutboxEntry]:
         return self._entries(outbox.c.watch == watch)
@@ -98,7 +135,14 @@ class Outbox(Repository):
         return self._change(same, PENDING, tries=entry.tries + 1, due_at=until) == 1
 
     def sent(self, entry: OutboxEntry, thread: str | None) -> None:
-        self._change(outbox.c.id == entry.id, PENDING, state=SENT, thread=thread, problem=None)
+        """`entry` has the message as it was sent, and its group."""
+        as_sent = {"message": to_json(entry.message), "group_id": entry.group_id}
+        self._change(
+            outbox.c.id == entry.id, PENDING, state=SENT, thread=thread, problem=None, **as_sent
+        )
+
+    def drop(self, entry: OutboxEntry) -> None:
+        self._change(outbox.c.id == entry.id, PENDING, state=DROPPED)
 
     def defer(self, entry: OutboxEntry, problem: str, due_at: datetime) -> None:
         self._change(outbox.c.id == entry.id, PENDING, problem=problem, due_at=due_at)
@@ -112,7 +156,7 @@ class Outbox(Repository):
 
     def unpark(self, watch: str, now: datetime, *, drop: bool = False) -> int:
         """Queue the watch's parked entries again, or give them up. Gives how many."""
-        state = "dropped" if drop else PENDING
+        state = DROPPED if drop else PENDING
         return self._change(outbox.c.watch == watch, PARKED, state=state, due_at=now)
 
     def backlog(self, watch: str) -> list[Backlog]:
@@ -141,7 +185,8 @@ class Outbox(Repository):
                 row.due_at,
                 row.tries,
                 row.problem,
-                from_json(Message, row.message),
+                from_json(Message, row.message | {"watch": row.watch}),
+                row.group_id,
             )
             for row in self._connection.execute(select(outbox).where(which).order_by(outbox.c.id))
         ]

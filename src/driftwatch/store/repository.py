@@ -1,6 +1,8 @@
 """What each group of queries is built on."""
 
-from sqlalchemy import Connection, Table
+from collections.abc import Collection
+
+from sqlalchemy import ColumnElement, Connection, Table, true
 from sqlalchemy.dialects import sqlite
 
 
@@ -15,3 +17,10 @@ class Repository:
         from sqlalchemy.dialects import postgresql
 
         return postgresql.insert(table)  # type: ignore[return-value]
+
+
+def of_watches(table: Table, watch: str | Collection[str] | None) -> ColumnElement[bool]:
+    """The rows of one watch, of several, or with None of all."""
+    if watch is None:
+        return true()
+    return table.c.watch == watch if isinstance(watch, str) else table.c.watch.in_(watch)

@@ -1,6 +1,7 @@
 """Runs and their per-case counts."""
 
 import json
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
@@ -12,7 +13,7 @@ from driftwatch.records.codec import from_json, to_json
 from driftwatch.records.counts import NO_TALLIES, CaseCounts, Counts, RunCounts, Tally
 from driftwatch.records.runs import Purpose, Run, RunProgress, RunState, Verdict
 from driftwatch.store.columns import compact_json
-from driftwatch.store.repository import Repository
+from driftwatch.store.repository import Repository, of_watches
 from driftwatch.store.schema import run_counts, runs
 
 ACTIVE = runs.c.state.in_([RunState.QUEUED, RunState.RUNNING])
@@ -129,7 +130,7 @@ class Runs(Repository):
 
     def recent(
         self,
-        watch: str | None = None,
+        watch: str | Collection[str] | None = None,
         *,
         tier: Tier | None = None,
         purpose: Purpose | None = None,
@@ -138,7 +139,8 @@ class Runs(Repository):
     ) -> list[Run]:
         """Runs in any state, newest first."""
         query = select(runs.c.record).order_by(runs.c.seq.desc()).limit(limit)
-        for column, value in (("watch", watch), ("tier", tier), ("purpose", purpose)):
+        query = query.where(of_watches(runs, watch))
+        for column, value in (("tier", tier), ("purpose", purpose)):
             if value is not None:
                 query = query.where(runs.c[column] == value)
         return self._runs(query.where(runs.c.started_at >= since) if since else query)
@@ -208,7 +210,9 @@ class Runs(Repository):
         return found if earliest else found[::-1]
 
     def _runs(self, query: Select[Any]) -> list[Run]:
-        return [from_json(Run, record) for record in self._connection.scalars(query)]
+        # The column is the one that changes when a watch's history passes to an environment.
+        rows = self._connection.execute(query.add_columns(runs.c.watch))
+        return [from_json(Run, record | {"watch": watch}) for record, watch in rows]
 
 
 def seq_of(run_id: str) -> ColumnElement[Any]:

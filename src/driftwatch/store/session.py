@@ -1,11 +1,14 @@
 """One transaction's view of the store."""
 
 import secrets
+import zlib
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from datetime import datetime
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, exists, func, or_, select, text
 
+from driftwatch.records.names import suite_of
 from driftwatch.store import schema
 from driftwatch.store.attempts import Attempts
 from driftwatch.store.baselines import Baselines, Pins
@@ -20,6 +23,12 @@ from driftwatch.store.traffic import Traffic, watches_with_traffic
 
 WRITTEN_AT: Key[datetime] = Key("written_at", datetime)
 
+_OWN_TO_AN_ENVIRONMENT = (
+    *("runs", "baselines", "pins", "confirmations", "incidents", "watch_events", "deploys"),
+    *("gap_references", "outbox", "totals", "memory"),
+)
+# How the remembered keys start that stay under the watch's own name.
+_SHARED_KEYS = ("traffic", "told/traffic", "judge_verdicts", "tenure")
 _ROOM_BYTES = 2 * 2**20
 
 
@@ -46,6 +55,26 @@ class Session:
     def watches_with_traffic(self) -> list[str]:
         return list(watches_with_traffic(self._connection))
 
+    def lock(self, watches: Iterable[str]) -> None:
+        """Take more watches' locks. On SQLite, a write has them all already."""
+        if self._connection.dialect.name == "postgresql":
+            for key in sorted(set(map(lock_key, watches))):
+                self._connection.execute(select(func.pg_advisory_xact_lock(key)))
+
+    def pass_history(self, watch: str, heir: str) -> None:
+        """Give a watch's history to one of its environments. What they all share stays."""
+        for name in _OWN_TO_AN_ENVIRONMENT:
+            table = schema.metadata.tables[name]
+            rows, twin = table.c.watch == watch, table.alias()
+            if (
+                "watch" in table.primary_key
+            ):  # a command may have stored the same under the new name
+                same = (twin.c[c.name] == c for c in table.primary_key if c.name != "watch")
+                rows &= ~exists().where(twin.c.watch == heir, *same)
+            if table is schema.memory:
+                rows &= ~or_(*(table.c.key.startswith(key) for key in _SHARED_KEYS))
+            self._connection.execute(table.update().where(rows).values(watch=heir))
+
     def savepoint(self) -> AbstractContextManager[object]:
         """What is written within it is undone by an exception, and the transaction goes on."""
         return self._connection.begin_nested()
@@ -66,3 +95,8 @@ class Session:
         if connection.scalar(text("SELECT to_regnamespace(:name)"), {"name": name}) is None:
             connection.exec_driver_sql(f"CREATE SCHEMA {name}; SET LOCAL search_path TO {name}")
             connection.exec_driver_sql(script.replace("%", "%%"))
+
+
+def lock_key(watch: str) -> int:
+    """Its environments have one lock, since they share labels."""
+    return zlib.crc32(f"driftwatch/{suite_of(watch)}".encode())

@@ -229,6 +229,7 @@ class CaseModel(Model):
     difficulty: Word | None = Field(None, description="easy, medium or hard.")
     origin: Text | None = Field(None, description="Where the case came from.")
     tags: Texts = Field((), description="Free labels.")
+    environments: Texts = Field((), description="The only environments in which it runs.")
     metadata: Annotated[dict[str, Any], BeforeValidator(as_json)] | None = Field(
         None, description="Anything else worth keeping with the case."
     )
@@ -300,6 +301,7 @@ def case_from(tree: Any, place: Place, read_fixture: FixtureReader) -> Case:
         difficulty=written.difficulty,
         origin=written.origin,
         tags=tuple(map(sys.intern, map(str, written.tags))),
+        environments=tuple(map(str, written.environments)),
         metadata=written.metadata,
         place=place,
     )

@@ -42,6 +42,7 @@ _SEPARATORS = {
     "unacceptable": r"\n",
     "criteria": r"[\n,;]",
     "tags": r"[\n,;]",
+    "environments": r"[\n,;]",
 }
 _MEANT_AS_JSON = re.compile(r"""\s*(\[\s*)?[\[{]\s*["'“„‘]""")
 

@@ -38,6 +38,7 @@ TargetSettings = Annotated[
     Field(discriminator="kind"),
 ]
 
+DEFAULT_HOST = "the provider's own"
 _SENDERS: dict[str, Callable[[Any, Path], Sender]] = {
     "openai": OpenAISender,
     "responses": ResponsesSender,
@@ -71,4 +72,4 @@ def host_of(settings: TargetSettings) -> str | None:
     for key in ("url", "base_url", "api_base"):
         if address := getattr(settings, key, None):
             return re.split(r"[/?#{]", address.partition("://")[2])[0].rpartition("@")[2].lower()
-    return "the provider's own"
+    return DEFAULT_HOST

@@ -9,8 +9,9 @@ from aiohttp import web
 
 from driftwatch.app.commands import incidents
 from driftwatch.records.cases import Tier
+from driftwatch.records.names import environment_of
 from driftwatch.records.runs import Run
-from driftwatch.records.text import excerpt
+from driftwatch.records.text import excerpt, some
 from driftwatch.web.pages import INCIDENT, TIERS
 from driftwatch.web.probes import DAEMON
 from driftwatch.web.responses import (
@@ -21,6 +22,7 @@ from driftwatch.web.responses import (
     form_of,
     incident_of,
     see,
+    watch_names_of,
     watcher_of,
 )
 
@@ -85,7 +87,13 @@ async def run_now(request: web.Request) -> web.Response:
 
 async def request_run(request: web.Request, fields: Mapping[str, Any]) -> Run:
     """Of the `tier` among the fields, or else of the full one."""
-    watcher, tier = watcher_of(request), chosen(fields, "tier", TIERS) or Tier.FULL
+    names = watch_names_of(
+        request, request.match_info["watch"], str(fields.get("environment") or "")
+    )
+    if len(names) > 1:
+        known = some(filter(None, map(environment_of, names)), 20)
+        raise RefusedError(400, f"choose an `environment`: {known}")
+    watcher, tier = watcher_of(request, names[0]), chosen(fields, "tier", TIERS) or Tier.FULL
     run = await watcher.transact(lambda tx: incidents.request_run(tx, tier))
     request.app[DAEMON].wake()
     return run

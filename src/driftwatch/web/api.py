@@ -5,6 +5,7 @@ from typing import Any
 
 from aiohttp import web
 
+from driftwatch.app.commands import deploys
 from driftwatch.app.reports.incident_json import incident_detail_json, incident_json
 from driftwatch.app.reports.json import cases_json, run_json
 from driftwatch.app.reports.status import status_json, status_of
@@ -24,6 +25,7 @@ from driftwatch.web.responses import (
     root_of,
     run_of,
     watch_if_any,
+    watch_names_of,
     watcher_of,
 )
 from driftwatch.web.views import incidents
@@ -38,8 +40,8 @@ routes = web.RouteTableDef()
 
 @routes.get("/api/status")
 async def status(request: web.Request) -> web.Response:
-    daemon, watch = request.app[DAEMON], _watch(request)
-    names = [watch] if watch else list(daemon.watchers)
+    daemon = request.app[DAEMON]
+    names = _watch(request) or list(daemon.watchers)
     found = await daemon.store.reading(
         lambda session: [status_json(status_of(session, name, daemon.clock())) for name in names]
     )
@@ -95,15 +97,34 @@ async def incident(request: web.Request) -> web.Response:
 
 @routes.post("/api/watches/{watch}/runs")
 async def start_run(request: web.Request) -> web.Response:
-    queued = await request_run(request, await fields_of(request, "tier"))
+    queued = await request_run(request, await fields_of(request, "tier", "environment"))
     response = answer(run_json(queued), 202)
     response.headers["Location"] = f"{root_of(request)}api/runs/{queued.id}"
     return response
 
 
-def _watch(request: web.Request) -> str | None:
-    name = request.query.get("watch")
-    return watcher_of(request, name).watch.name if name else None
+@routes.post("/api/watches/{watch}/deploys")
+async def deploy(request: web.Request) -> web.Response:
+    fields = await fields_of(request, "version", "environment", "note", "url")
+    for name, value in fields.items():
+        if isinstance(value, bool) or not isinstance(value, str | int | None):
+            raise RefusedError(400, f"`{name}` must be text")
+    version, environment, note, url = (
+        "" if (value := fields.get(name)) is None else str(value)
+        for name in ("version", "environment", "note", "url")
+    )
+    recorded = []
+    for name in watch_names_of(request, request.match_info["watch"], environment):
+        watcher = watcher_of(request, name)
+        found, run = await watcher.transact(lambda tx: deploys.record(tx, version, note, url))
+        recorded.append(deploys.deploy_json(name, found, run))
+    request.app[DAEMON].wake()
+    return answer({"deploys": recorded}, 202)
+
+
+def _watch(request: web.Request) -> list[str] | None:
+    name, environment = request.query.get("watch", ""), request.query.get("environment", "")
+    return watch_names_of(request, name, environment) if name or environment else None
 
 
 async def fields_of(request: web.Request, *known: str) -> dict[str, Any]:

@@ -135,7 +135,7 @@ async def download(request: web.Request) -> web.Response:
     return web.Response(
         body=content,
         content_type="application/jsonl",
-        headers={"Content-Disposition": f'attachment; filename="{watch.name}.jsonl"'},
+        headers={"Content-Disposition": f'attachment; filename="{watch.suite_name}.jsonl"'},
     )
 
 

@@ -15,6 +15,7 @@ from prometheus_client.utils import floatToGoString
 from driftwatch.app.registry import incident_kinds
 from driftwatch.app.reports.status import TierStatus, WatchStatus, status_of
 from driftwatch.engine.measuring import spending
+from driftwatch.records.names import name_labels
 from driftwatch.records.text import printable
 from driftwatch.store.outbox import Backlog
 from driftwatch.store.session import Session
@@ -47,6 +48,8 @@ GAUGES = {
     "judge_agreement_ratio": "The judge's agreement with people's labels, at the last recheck.",
     "judge_kappa": "Cohen's kappa of the judge against people's labels, at the last recheck.",
     "replies_changed": "1 while the replies of the role have changed, and that is not accepted.",
+    "deploy_timestamp_seconds": "When the latest deploy was made.",
+    "pages": "0 for an environment that is set not to page, and otherwise 1.",
     "model_info": "The models of the latest run, and its rubric version.",
     "outbox_pending": "Messages that wait to be delivered.",
     "outbox_parked": "Messages that the destination refused for good.",
@@ -77,7 +80,7 @@ class _Snapshot(Collector):
             if value is not None:
                 family = self._families.get(name) or self._families[name.rpartition("_")[0]]
                 shown = {label: printable(text) for label, text in labels.items()}
-                family.add_sample(PREFIX + name, {"watch": watch, **shown}, value)
+                family.add_sample(PREFIX + name, name_labels(watch) | shown, value)
 
     def collect(self) -> Iterable[Metric]:
         return (family for family in self._families.values() if family.samples)
@@ -88,7 +91,8 @@ def exposition(session: Session, destinations: dict[str, list[str]], now: dateti
     snapshot = _Snapshot()
     for watch, names in destinations.items():
         status = status_of(session, watch, now)
-        snapshot.add(watch, _of_watch(status, names))
+        snapshot.add(watch, _of_watch(status))
+        snapshot.add(watch, _of_delivery_and_models(status, names))
         for tier in status.tiers:
             snapshot.add(watch, _of_tier(tier))
         snapshot.add(watch, _of_totals(session.totals.by_name(watch, spending.METRIC_TOTALS)))
@@ -97,7 +101,7 @@ def exposition(session: Session, destinations: dict[str, list[str]], now: dateti
     return generate_latest(registry)
 
 
-def _of_watch(status: WatchStatus, destinations: list[str]) -> Iterator[Reading]:
+def _of_watch(status: WatchStatus) -> Iterator[Reading]:
     yield "at_baseline", {}, not status.reasons
     open_kinds = {incident.kind for incident in status.incidents}
     for kind in incident_kinds():
@@ -105,6 +109,9 @@ def _of_watch(status: WatchStatus, destinations: list[str]) -> Iterator[Reading]
     yield "unbaselined_cases", {}, status.profile.unbaselined if status.profile else None
     for name in status.profile.signals if status.profile else ():
         yield "signal_pages", {"signal": name}, 1
+    yield "pages", {}, status.profile.pages if status.profile else None
+    if deploy := status.deploy:
+        yield "deploy_timestamp_seconds", {"version": deploy.version}, deploy.at.timestamp()
     yield "reload_failed", {}, status.reload_problem is not None
     for each_role in status.replies:
         yield "replies_changed", {"role": each_role.role}, each_role.change is not None
@@ -117,6 +124,9 @@ def _of_watch(status: WatchStatus, destinations: list[str]) -> Iterator[Reading]
             for name, ratio in found.agreement.items():
                 yield "judge_agreement_ratio", {"criterion": name}, ratio
                 yield "judge_kappa", {"criterion": name}, found.kappa.get(name)
+
+
+def _of_delivery_and_models(status: WatchStatus, destinations: list[str]) -> Iterator[Reading]:
     backlog = {name: Backlog(name) for name in destinations}
     for name, each in (backlog | {each.destination: each for each in status.backlog}).items():
         yield "outbox_pending", {"destination": name}, each.pending

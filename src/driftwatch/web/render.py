@@ -11,6 +11,7 @@ from urllib.parse import quote, urlencode
 
 from driftwatch.app.reports.incidents import handling_of
 from driftwatch.app.reports.search import CaseFilter, Result
+from driftwatch.records.names import environment_of
 from driftwatch.records.text import excerpt, moment, percent, plural, printable, span
 
 if TYPE_CHECKING:
@@ -67,6 +68,7 @@ def _environment() -> "Environment":
         content_policy=content_policy,
         case_path=case_path,
         plural=plural,
+        environment_of=environment_of,
         scripts=_SCRIPTS,
         handling_of=handling_of,
         case_results=list(Result),

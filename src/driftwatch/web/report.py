@@ -1,12 +1,13 @@
-"""A run, an incident or a comparison as one HTML file, which needs no daemon and loads nothing."""
+"""A run, an incident, a period or a comparison as one HTML file, which loads nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from itertools import groupby
 
 from driftwatch.app.compare import wording as comparison_words
 from driftwatch.app.compare.result import Comparison
 from driftwatch.app.reports.latest import GateRefusal
+from driftwatch.app.reports.period import Period
 from driftwatch.engine.config.watch import Watch
 from driftwatch.records.incidents import Incident
 from driftwatch.records.runs import Run
@@ -14,6 +15,7 @@ from driftwatch.store.session import Session
 from driftwatch.web.render import render
 from driftwatch.web.views import differences, incidents, runs
 from driftwatch.web.views.ranking import cases_as_run
+from driftwatch.web.views.trend import trend
 
 MOST_CASES = 2_000
 MOST_CASES_IN_FULL = 200
@@ -71,3 +73,23 @@ def comparison_report(comparison: Comparison, watch: Watch) -> str:
         words=comparison_words,
         most_flips=MOST_CASES_IN_FULL,
     )
+
+
+def period_report(
+    session: Session, periods: Sequence[Period], coverage: Mapping[str, str | None]
+) -> str:
+    """`coverage` has each watch's line on how much of the traffic its cases cover."""
+    charts = {
+        each.status.name: {
+            tier.tier: chart
+            for tier in each.status.tiers
+            if (
+                chart := trend(
+                    session, each.status, tier.tier, each.since, each.status.at, each.incidents
+                )
+            )
+        }
+        for each in periods
+    }
+    now = periods[0].status.at
+    return render("period", root=None, now=now, periods=periods, charts=charts, coverage=coverage)

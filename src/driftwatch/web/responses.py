@@ -12,6 +12,7 @@ from driftwatch.app.watcher import Watcher
 from driftwatch.engine.config.watch import Watch
 from driftwatch.records.codec import SCHEMA_VERSION
 from driftwatch.records.incidents import Incident
+from driftwatch.records.names import environment_of, suite_of
 from driftwatch.records.runs import Run
 from driftwatch.records.text import excerpt, printable
 from driftwatch.store.session import Session
@@ -110,7 +111,19 @@ def watcher_of(request: web.Request, name: str | None = None) -> Watcher:
     name, watchers = name or request.match_info["watch"], request.app[DAEMON].watchers
     if not watchers:
         raise RefusedError(503, "the daemon is starting; try again in a moment")
+    if name in (project := request.app[DAEMON].project).settings.watches:
+        name = project.main_environment(name)
     return watchers.get(name) or missing("watch in this daemon named", name)
+
+
+def watch_names_of(request: web.Request, watch: str, environment: str) -> list[str]:
+    """This daemon's watches of that name and environment. An empty name stands for any."""
+    found = list(request.app[DAEMON].watchers)
+    if watch:
+        watcher_of(request, watch)
+        found = [name for name in found if watch in (name, suite_of(name))]
+    found = [name for name in found if environment in ("", environment_of(name))]
+    return found or missing("environment in this daemon named", environment)
 
 
 def watch_if_any(request: web.Request, name: str) -> Watch | None:

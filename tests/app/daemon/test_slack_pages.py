@@ -8,9 +8,9 @@ from types import SimpleNamespace
 import pytest
 
 from driftwatch.app.commands import incidents
-from driftwatch.app.daemon.slack_edits import SlackEditor
 from driftwatch.app.daemon.slack_requests import SlackRequests
-from driftwatch.engine.alerting import posted
+from driftwatch.app.delivery import posted
+from driftwatch.app.delivery.slack_edits import SlackEditor
 from driftwatch.notify.slack_buttons import read_press
 from driftwatch.records.cases import Tier
 from tests.support.projects import numbered_cases

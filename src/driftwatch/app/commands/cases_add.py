@@ -55,7 +55,7 @@ def stored_attempt(
         raise UserError(f"the run has no {which} of `{case_id}`; see `driftwatch show {run.id}`")
     # The store keeps replies, and the case files keep what was asked.
     watch = load_watch(project, run.watch)
-    key = watch.keys.get(case_id)
+    key = watch.all_keys.get(case_id)
     if key is None or (then and then.digest != key.digest):
         raise UserError(
             f"`{case_id}` was changed or removed after that run, so its input then is not known; "
@@ -129,15 +129,15 @@ def add_case(
     tree = _tree(sighting if reply is None else replace(sighting, reply=reply), _read(given))
     if not str(tree.get("origin", "")).strip():
         raise UserError("say where the case comes from with --origin, such as a ticket's number")
-    if tree.get("case_id", "").strip() in watch.keys:
+    if tree.get("case_id", "").strip() in watch.all_keys:
         raise UserError(f"the id `{tree['case_id']}` is in use; choose another with --id")
     if "case_id" not in tree:
-        taken = watch.keys.keys() | retired_ids(project.root, watch.name)
+        taken = watch.all_keys.keys() | retired_ids(project.root, watch.suite_name)
         about = sighting.fixture and sighting.fixture.name
         wanted = sighting.name or id_from(None, as_json([sighting.fields, about]))
         tree["case_id"] = unused_id(wanted, taken)
     case = _accepted(watch, tree, sighting.fixture)
-    if faults := list(misspelt_categories([*(key.case for key in watch.keys.values()), case])):
+    if faults := list(misspelt_categories([*(key.case for key in watch.all_keys.values()), case])):
         raise UserError(faults[0].message)
     path, listed = new_case_file(watch.settings.cases, project.root, case.case_id)
     return case, write_cases([case], project.output_path(path, output).absolute()), listed
@@ -175,7 +175,7 @@ def _accepted(watch: Watch, tree: Mapping[str, Any], fixture: Fixture | None) ->
         raise UserError([Fault(fault.message) for fault in error.faults]) from None
     if problem := watch.target.preflight(case.request):
         raise UserError(problem)
-    for twin in (key.case for key in watch.keys.values() if key.digest == digest):
+    for twin in (key.case for key in watch.all_keys.values() if key.digest == digest):
         raise UserError(
             f"`{twin.case_id}` already tests exactly this; say what the reply got wrong, with "
             "--unacceptable, --must-mention, --expected or --check"

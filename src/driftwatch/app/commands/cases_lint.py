@@ -41,7 +41,7 @@ def recent_history(watch: Watch) -> History:
     history: dict[str, list[Tally]] = defaultdict(list)
     with project.open_store() as store, store.read() as session:
         for tier in (Tier.SMOKE, Tier.FULL):
-            for run in session.runs.recent(watch.name, tier=tier, limit=RUNS_READ):
+            for run in session.runs.recent(watch.history_names, tier=tier, limit=RUNS_READ):
                 for case_id, counts in session.runs.counts(run.id).items():
                     key = watch.keys.get(case_id)
                     if key and key.digest == counts.digest and counts.tally.total:

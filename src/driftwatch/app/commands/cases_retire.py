@@ -40,6 +40,10 @@ def retire_cases(
     output: Path | None,
 ) -> Retired:
     """All of the cases or none."""
+    if watch.name != watch.suite_name:
+        raise UserError(
+            "a case is retired in every environment; to narrow it, set its `environments`"
+        )
     if unknown := [case_id for case_id in case_ids if case_id not in watch.keys]:
         raise UserError(
             Fault(f"no case has the id `{case_id}`{did_you_mean(case_id, watch.keys)}")
@@ -75,8 +79,8 @@ Found = Mapping[tuple[str, str], list[Path]]  # the files of each pattern of eac
 
 def _files_found(project: Project) -> Found:
     found = {}
-    for name, settings in project.settings.watches.items():
-        for pattern in settings.cases:
+    for name in project.suite_names:
+        for pattern in project.settings.watches[name].cases:
             with suppress(UserError):  # another watch's mistake is no reason to refuse
                 found[name, pattern] = find_case_files([pattern], project.root)
     return found
@@ -89,7 +93,7 @@ def _file_of(case: Case) -> Path:
 
 def _readers(watch: Watch, cases: list[Case], found: Found) -> Iterator[tuple[Watch, list[Case]]]:
     """Each watch that would lose some of the cases, since watches can share files."""
-    for name in watch.project.settings.watches:
+    for name in watch.project.suite_names:
         files = {file.resolve() for key in found if key[0] == name for file in found[key]}
         if own := [case for case in cases if _file_of(case).resolve() in files]:
             yield watch if name == watch.name else load_watch(watch.project, name), own

@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from driftwatch.app.delivery.sender import OutboxSender
 from driftwatch.app.watcher import Watcher
 from driftwatch.engine.alerting import incidents
-from driftwatch.engine.alerting.sender import OutboxSender
 from driftwatch.engine.alerting.transaction import Messaging
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.context import Context

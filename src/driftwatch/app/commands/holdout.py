@@ -76,7 +76,7 @@ def seal(
     public_key = PublicKey.of_folder(settings.dir)
     files = find_case_files([str(path) for path in paths], Path.cwd())
     cases, faults = read_cases(files, project.root)
-    known = {_asks(key.case): f"the tuned case `{i}`" for i, key in watch.keys.items()}
+    known = {_asks(key.case): f"the tuned case `{i}`" for i, key in watch.all_keys.items()}
     if holdout.has_key(settings, project.root):
         key = holdout.private_key(settings, project.root)
         if str(key.public) != str(public_key):
@@ -109,7 +109,7 @@ def promote(
     ledger = settings.dir / LEDGER_FILE
     check_writable(project.output_path(ledger, output))
 
-    taken, opened, entries = set(watch.keys), [], []
+    taken, opened, entries = set(watch.all_keys), [], []
     for batch in batches.values():
         for sealed_id in (sealed_id for sealed_id in batch.cases if sealed_id in chosen):
             case = batch.cases[sealed_id]
@@ -193,7 +193,7 @@ def _objections(watch: Watch, case: Case, twin: str | None) -> list[Fault]:
     problems = [watch.target.preflight(case.request)]
     if twin:
         problems.append(f"this case asks the same as {twin}; a holdout case must be unseen")
-    elif case.case_id in watch.keys:
+    elif case.case_id in watch.all_keys:
         problems.append("a tuned case has this id; a holdout case must be unseen")
     faults = [Fault(problem, case.place) for problem in problems if problem]
     try:

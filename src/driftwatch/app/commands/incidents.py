@@ -1,7 +1,10 @@
 """What on-call can do to an incident or a watch."""
 
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from datetime import datetime, timedelta
 
+from driftwatch.app.announcer import announce
 from driftwatch.app.reconciler import reconcile
 from driftwatch.app.registry import monitor_named
 from driftwatch.engine.alerting import incidents
@@ -12,6 +15,7 @@ from driftwatch.monitors.replies import changes as reply_changes
 from driftwatch.records.cases import Tier
 from driftwatch.records.faults import UserError
 from driftwatch.records.incidents import Incident
+from driftwatch.records.names import environment_of, suite_of
 from driftwatch.records.runs import Run
 from driftwatch.store.session import Session
 
@@ -20,7 +24,7 @@ _RECENT = timedelta(days=30)
 
 
 def recent(
-    session: Session, watch: str | None, now: datetime, limit: int | None = None
+    session: Session, watch: str | Collection[str] | None, now: datetime, limit: int | None = None
 ) -> list[Incident[object]]:
     """The open ones, then those resolved in the last 30 days."""
     return session.incidents.recent(watch, now - _RECENT, limit)
@@ -28,23 +32,36 @@ def recent(
 
 def find(session: Session, incident_id: int, watch: str | None = None) -> Incident[object]:
     incident = session.incidents.get(incident_id)
-    if incident is None or watch not in (None, incident.watch):
+    named = (suite_of(watch or "") or None, environment_of(watch or ""))
+    own = (suite_of(incident.watch), environment_of(incident.watch)) if incident else named
+    if incident is None or any(
+        asked not in (None, has) for asked, has in zip(named, own, strict=True)
+    ):
         raise UserError(f"there is no incident {incident_id}; see `driftwatch incidents list`")
     return incident
 
 
+def with_group(session: Session, incident: Incident[object]) -> list[Incident[object]]:
+    """The incident, and the open ones whose latest page was sent as one with its own."""
+    others = filter(None, map(session.incidents.get, session.outbox.group_of(incident.id)))
+    return [incident, *(each for each in others if not (each.resolved_at or each.new_harm))]
+
+
 def acknowledge(tx: WatchTransaction, incident_id: int, by: str) -> Incident[object]:
-    return incidents.acknowledge(tx, _still_open(tx, incident_id), by)
+    """With the rest of its group."""
+    done = [incidents.acknowledge(own, each, by) for own, each in _group(tx, incident_id)]
+    return done[0]
 
 
 def silence(tx: WatchTransaction, incident_id: int | None, length: timedelta, by: str) -> None:
-    """With no incident, the whole watch. A length of nothing ends a silence."""
+    """An incident's group, or with none the whole watch. A length of nothing ends a silence."""
     if length > _LONGEST_SILENCE:
         raise UserError("a silence lasts 30 days at most")
     if incident_id is None:
         incidents.silence_watch(tx, tx.now + length, by)
     else:
-        incidents.silence(tx, _still_open(tx, incident_id), tx.now + length, by)
+        for own, each in _group(tx, incident_id):
+            incidents.silence(own, each, tx.now + length, by)
 
 
 def recheck(tx: WatchTransaction, incident_id: int) -> list[Run]:
@@ -64,6 +81,7 @@ def request_run(tx: WatchTransaction, tier: Tier) -> Run:
 def accept(tx: WatchTransaction, incident_id: int, by: str, reason: str) -> None:
     incident = _still_open(tx, incident_id)
     reconcile(tx, monitor_named(incident.kind).accept(tx.view, incident, by, reason))
+    announce(tx)
 
 
 def accept_replies(tx: WatchTransaction, role: str | None, by: str, reason: str) -> list[str]:
@@ -76,7 +94,19 @@ def accept_replies(tx: WatchTransaction, role: str | None, by: str, reason: str)
         raise UserError(f"{tx.watch} has nothing to accept: no change of {whose} is reported")
     for each in reversed(roles):  # the judge first, since accepting the target resets it
         reconcile(tx, reply_changes.accept(tx.view, each, by, reason))
+    announce(tx)
     return roles
+
+
+def _group(
+    tx: WatchTransaction, incident_id: int
+) -> Iterator[tuple[WatchTransaction, Incident[object]]]:
+    """Each member, with the transaction as its own watch has it."""
+    members = with_group(tx.session, _still_open(tx, incident_id))
+    tx.session.lock({each.watch for each in members} - {tx.watch})
+    for each in with_group(tx.session, members[0]):  # as they are, now that they are locked
+        if each.watch in tx.messaging.project.settings.watches:
+            yield replace(tx, watch=each.watch), each
 
 
 def _still_open(tx: WatchTransaction, incident_id: int) -> Incident[object]:

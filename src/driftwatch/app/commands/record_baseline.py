@@ -14,6 +14,7 @@ from driftwatch.engine.context import Context
 from driftwatch.engine.measuring.paid_calls import Progress
 from driftwatch.records.baselines import Baseline
 from driftwatch.records.faults import UserError
+from driftwatch.records.names import name_json
 from driftwatch.records.runs import Run
 from driftwatch.records.text import some
 from driftwatch.store.session import Session
@@ -78,7 +79,10 @@ async def record_baseline(
 
 
 def recorded_json(recorded: Recorded) -> dict[str, Any]:
-    found: dict[str, Any] = {"watch": recorded.watch, "path": recorded.path and str(recorded.path)}
+    found: dict[str, Any] = {
+        **name_json(recorded.watch),
+        "path": recorded.path and str(recorded.path),
+    }
     if recorded.run_id:
         found["run_id"] = recorded.run_id
     if recorded.problem:

@@ -10,6 +10,7 @@ from driftwatch.app.compare.statistics import (
     CRITICAL_RETEST,
     Pair,
     Verdict,
+    category_verdict,
     critical_case_is_worse,
     verdict_of,
 )
@@ -49,13 +50,15 @@ async def compare_until_clear(
     # Each look waits for the slowest call, so a batch fills every slot at least twice.
     for batch in order.batches(math.ceil(concurrency / rules.repeats)):
         await sides.measure([each.side for each in going], batch, rules.repeats)
+        is_last = len(sides.target.planned) == len(order.shuffled)
+        tried = list(sides.target.planned) if sides.fall_back_if_target_is_gone(is_last) else batch
         for each in going:
             each.pairs |= {
                 case_id: Pair(
                     counts_of(sides.target.planned[case_id]).tally,
                     counts_of(each.side.planned[case_id]).tally,
                 )
-                for case_id in batch
+                for case_id in tried
                 if case_id in each.side.planned
             }
             each.stopped = _why_give_up(sides.target, each)
@@ -82,6 +85,18 @@ def errors_of(target: Side, candidate: Candidate) -> Reason | None:
     return None
 
 
+def categories_with(verdict: Verdict, candidate: Candidate, order: CaseOrder) -> list[str]:
+    """Of those whose first cases have been tried."""
+    pairs, untried = candidate.pairs, order.untried(candidate.pairs)
+    return [
+        name
+        for name, case_ids in sorted(order.categories.items())
+        if name not in untried
+        and category_verdict([pairs[i] for i in case_ids if i in pairs], len(order.categories))
+        is verdict
+    ]
+
+
 def _why_give_up(target: Side, candidate: Candidate) -> Reason | None:
     if candidate.side.refused:
         return Reason("stopped", candidate.side.refused)
@@ -95,7 +110,11 @@ def _why_give_up(target: Side, candidate: Candidate) -> Reason | None:
 def _is_clear(candidate: Candidate, rules: Rules) -> bool:
     sample = [candidate.pairs[case_id] for case_id in rules.order.sample(candidate.pairs)]
     verdict = verdict_of(sample, rules.tolerance, last_look=False)
-    return bool(candidate.critical_worse) or verdict is not Verdict.INCONCLUSIVE
+    if candidate.critical_worse or categories_with(Verdict.WORSE, candidate, rules.order):
+        return True
+    return verdict is Verdict.WORSE or (
+        verdict is Verdict.NOT_WORSE and not rules.order.untried(candidate.pairs)
+    )
 
 
 async def _retest_critical(

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from driftwatch.app.compare.measuring import Candidate, Rules, errors_of
+from driftwatch.app.compare.measuring import Candidate, Rules, categories_with, errors_of
 from driftwatch.app.compare.side_by_side import Side, counts_of
 from driftwatch.app.compare.statistics import (
     MOST_CASES_FORECAST,
@@ -109,6 +109,7 @@ class CandidateResult:
 @dataclass(frozen=True, slots=True)
 class Comparison:
     watch: str
+    environment: str | None
     started_at: datetime
     finished_at: datetime
     verdict: Verdict  # `worse` if any candidate is, `not_worse` if all are
@@ -119,6 +120,7 @@ class Comparison:
     judge_calls: int  # and those for embeddings; not those that grade labelled replies
     judge: Identity | None
     candidates: tuple[CandidateResult, ...]
+    against: str = "target"  # or `baseline`, where the target no longer answers
 
 
 def overall_verdict(results: Sequence[CandidateResult]) -> Verdict:
@@ -179,6 +181,9 @@ def _verdict(
     if worse := candidate.critical_worse:
         message = f"fresh attempts confirm that it is worse on critical cases: {some(worse)}"
         return Verdict.WORSE, None, [Reason("critical", message)]
+    if collapsed := categories_with(Verdict.WORSE, candidate, rules.order):
+        message = f"it fails half or more of what the target passes in: {some(collapsed)}"
+        return Verdict.WORSE, None, [Reason("category", message)]
     stopped = [candidate.stopped] if candidate.stopped else []
     if errors := errors_of(target, candidate):
         return Verdict.INCONCLUSIVE, None, stopped if candidate.side.refused else [errors]
@@ -190,8 +195,14 @@ def _verdict(
     if in_doubt := sorted(rules.order.critical - candidate.critical_cleared):
         message = f"critical cases were not tried, erred, or may be worse: {some(in_doubt)}"
         reasons.append(Reason("critical_in_doubt", message))
+    unsure = categories_with(Verdict.INCONCLUSIVE, candidate, rules.order)
+    if unsure := [*unsure, *rules.order.untried(candidate.pairs)]:
+        message = (
+            f"categories were not tried, or failed on too few cases to be sure: {some(unsure)}"
+        )
+        reasons.append(Reason("category_in_doubt", message))
     if verdict is Verdict.NOT_WORSE:
-        return Verdict.INCONCLUSIVE if in_doubt else verdict, None, reasons
+        return Verdict.INCONCLUSIVE if in_doubt or unsure else verdict, None, reasons
     answered = [pair for pair in sample if pair.difference is not None]
     if unanswered := sum(bool(p.target.total and not p.candidate.total) for p in sample):
         message = f"it gave only errors on {plural(unanswered, 'case')}, which count against it"
@@ -219,7 +230,7 @@ def _figures(
     usages = [
         each.usage
         for each in side.attempts(case_ids)
-        if each.outcome is not Outcome.ERROR or each.reply
+        if each.usage.calls and (each.outcome is not Outcome.ERROR or each.reply)
     ]
     seconds = [usage.seconds for usage in usages]
     return SideFigures(

@@ -20,6 +20,7 @@ from driftwatch.monitors.judge import labelling
 from driftwatch.records.calls import Target
 from driftwatch.records.cases import Tier
 from driftwatch.records.faults import UserError
+from driftwatch.records.names import environment_of
 from driftwatch.records.runs import Reason
 from driftwatch.records.text import some
 from driftwatch.targets.warnings import whole_body_warning
@@ -47,7 +48,7 @@ async def compare(
     tuned = {case_id: key.case for case_id, key in keys.items() if case_id in watch.keys}
     critical = [case_id for case_id, case in tuned.items() if case.category in watch.bars.critical]
     rules = Rules(
-        CaseOrder.of(keys, critical, _SEED),
+        CaseOrder.of(keys, critical, _SEED, {i: case.category for i, case in tuned.items()}),
         options.repeats or watch.settings.repeats,
         _tolerance(watch, options),
         options.all_cases,
@@ -65,8 +66,11 @@ async def compare(
             await target.aclose()
     judge = await check_judge(context, sides.target, candidates, progress)
     results = [_result(watch, sides.target, each, rules, judge) for each in candidates]
+    if gone := sides.target_gone:
+        results = [replace(each, reasons=(gone, *each.reasons)) for each in results]
     return Comparison(
-        watch.name,
+        watch.suite_name,
+        environment_of(watch.name),
         started_at,
         context.clock(),
         overall_verdict(results),
@@ -77,6 +81,7 @@ async def compare(
         sides.judge_calls,
         judge.model,
         tuple(results),
+        "baseline" if gone else "target",
     )
 
 

@@ -17,11 +17,14 @@ import numpy as np
 
 from driftwatch.records.counts import Tally
 from driftwatch.stats.exact import Array, p_worse
+from driftwatch.stats.history import array_of
 
 # The 95% interval spends its 5% unevenly, since a false `worse` is to be the rarer mistake.
 _LOW_RISK, _HIGH_RISK = 0.04, 0.009
 _CRITICAL_RISK = 0.001  # of a false `worse` from all critical cases together
 
+_CATEGORY_RISK = 0.0001  # the same from all categories, at one look
+_COLLAPSE = 0.5  # the fall of a category that no tolerance for the whole suite excuses
 CRITICAL_RETEST = 12  # fresh attempts for each side
 
 # The evidence is a weighted mean over fixed stakes, so it does not depend on the cases' order.
@@ -109,6 +112,18 @@ def critical_case_is_worse(fresh: Pair, cases_retested: int) -> bool:
     """Fisher's exact test on fresh attempts, with the risk shared among the cases retested."""
     before, after = (np.array([[side.total], [side.failed]], dtype=float) for side in fresh)
     return p_worse(before, after) < _CRITICAL_RISK / cases_retested
+
+
+def category_verdict(pairs: Sequence[Pair], categories: int) -> Verdict:
+    """Whether a category has collapsed. One that failed throughout is too small to prove it."""
+    answered = [pair for pair in pairs if pair.difference is not None]
+    if not answered or sum(pair.difference or 0 for pair in answered) > -_COLLAPSE * len(answered):
+        return Verdict.NOT_WORSE
+    before, after = (array_of(side) for side in zip(*answered, strict=True))
+    if p_worse(before, after) < _CATEGORY_RISK / categories:
+        return Verdict.WORSE
+    throughout = all(pair.difference == -1 for pair in answered) and after[0].sum() >= 3
+    return Verdict.INCONCLUSIVE if throughout else Verdict.NOT_WORSE
 
 
 def _tabulated(pairs: Counter[Pair], *, count_unanswered: bool = False) -> tuple[Array, Array]:

@@ -23,10 +23,13 @@ def summary(result: CandidateResult, comparison: Comparison) -> str:
     if not (found := result.difference):
         return "No case has a verdict on both sides."
     sentence = (
-        f"{points(found.estimate)} points against the target (95% interval {points(found.low)} to "
-        f"{points(found.high)}), on {result.cases:,} of {plural(comparison.cases, 'case')} and "
+        f"{points(found.estimate)} points against the {comparison.against} "
+        f"(95% interval {points(found.low)} to {points(found.high)}), "
+        f"on {result.cases:,} of {plural(comparison.cases, 'case')} and "
         f"{plural(result.calls, 'call')}. The tolerance is {comparison.tolerance * 100:g} points."
     )
+    if result.verdict is Verdict.INCONCLUSIVE and -1 < found.low < 0:
+        sentence += f" This rules out an overall fall of more than {-found.low * 100:.1f} points."
     if result.verdict is Verdict.INCONCLUSIVE and result.more_cases:
         sentence += f" A verdict would take about {plural(result.more_cases, 'more case')}."
     return sentence

@@ -15,15 +15,15 @@ from driftwatch.app.daemon import store_checks, upkeep
 from driftwatch.app.daemon.logs import configure_logs
 from driftwatch.app.daemon.outage import Outage, in_time
 from driftwatch.app.daemon.runner import Runner
-from driftwatch.app.daemon.slack_edits import SlackEditor
 from driftwatch.app.daemon.sources import Loaded, Sources
 from driftwatch.app.daemon.tasks import Tasks
 from driftwatch.app.daemon.timer import Timer
 from driftwatch.app.daemon.timing import Timing
 from driftwatch.app.daemon.traffic import TrafficWork
 from driftwatch.app.daemon.watches import LoadedWatches
+from driftwatch.app.delivery.sender import OutboxSender
+from driftwatch.app.delivery.slack_edits import SlackEditor
 from driftwatch.app.watcher import Watcher
-from driftwatch.engine.alerting.sender import OutboxSender
 from driftwatch.engine.config.project import Project
 from driftwatch.engine.config.watch import Watch
 from driftwatch.notify.settings import SlackSettings
@@ -68,7 +68,7 @@ class Daemon:
         self._outage = Outage(clock)
         self._tasks = Tasks(self._outage.begin)
         self._runner = Runner(store, self._watches, self._tasks, self._outage, self.wake)
-        self._sender = OutboxSender(store, loaded.routing, clock)
+        self._sender = OutboxSender(store, loaded.routing, clock, loaded.watches)
         self.traffic = TrafficWork(store, self._watches, self._tasks, clock)
         self._timer = Timer()
         self._awake = asyncio.Event()
@@ -275,7 +275,7 @@ class Daemon:
     async def _take_up(self, loaded: Loaded) -> None:
         earlier = self._watches.loaded
         await self._watches.take_up(loaded, adopt=self._schedules)
-        self._sender = OutboxSender(self.store, loaded.routing, self.clock)
+        self._sender = OutboxSender(self.store, loaded.routing, self.clock, loaded.watches)
         if self._schedules:
             self._timer.set(
                 (schedule, partial(self._fire, watch.name, tier))

@@ -90,7 +90,7 @@ class SlackRequests:
         """On any watch of the config: Slack picks the replica, whichever watches that one runs."""
         loaded = self._watches.loaded
         name, messaging = (
-            loaded.project.watch_name(watch),
+            loaded.project.environment_name(watch),
             Messaging(loaded.project, loaded.routing),
         )
         return await self._store.writing(

@@ -10,6 +10,7 @@ from driftwatch.engine.config.project import Project, load_project
 from driftwatch.engine.config.watch import Watch, load_watches
 from driftwatch.notify.routing import Routing
 from driftwatch.records.faults import UserError
+from driftwatch.records.names import suite_of
 from driftwatch.suites.discovery import find_case_files
 from driftwatch.suites.retired import retired_path
 
@@ -66,7 +67,7 @@ class Sources:
             return
         for name, watch in project.settings.watches.items():
             yield project.baseline_path(name)
-            yield retired_path(project.root, name)
+            yield retired_path(project.root, suite_of(name))
             yield from watch.target.files(project.root)
             yield from batch_files(watch.holdout)
             if watch.embeddings:

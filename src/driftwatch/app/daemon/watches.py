@@ -73,11 +73,11 @@ class LoadedWatches:
                 session, name, Messaging(project, self.loaded.routing), self._clock()
             )
             deserted = not self._store.shared or replicas.is_deserted(tx, self.steady_since)
-            if deserted and name not in project.settings.watches:
+            if deserted and name not in project.watch_names(None):
                 upkeep.wind_up(tx)
 
         with_work = await self._store.reading(upkeep.watches_with_work)
-        for name in with_work.difference(self.loaded.project.settings.watches):
+        for name in with_work.difference(self.loaded.project.watch_names(None)):
             await self._store.writing(partial(wind_up, name=name), name)
 
     def _note(self, watcher: Watcher, in_force: Watch | None) -> None:

@@ -23,10 +23,12 @@ def weaker_than(other: Path, project: Project, watches: list[Watch]) -> list[str
     path = other if other.is_file() else next((p for p in places if p.is_file()), places[-1])
     before, now = load_project(path), {watch.name: watch for watch in watches}
     found = []
-    for each in before.settings.watches:
-        if each in now:
-            found += [f"{each}: {text}" for text in weakenings(load_watch(before, each), now[each])]
-        elif each not in project.settings.watches:
+    for each in before.watch_names(None):
+        gained = each in project.settings.watches and project.settings.watches[each].environments
+        name = project.heir_of(each) if gained else each
+        if name and name in now:
+            found += [f"{name}: {text}" for text in weakenings(load_watch(before, each), now[name])]
+        elif name not in project.settings.watches:
             found.append(f"{each}: the watch was removed")
     return found
 
@@ -73,7 +75,7 @@ def _each_bar(watch: Watch) -> dict[str, Fraction | None]:
 
 
 def _cases(before: Watch, now: Watch) -> Iterator[str]:
-    retired = retired_ids(now.project.root, now.name)
+    retired = retired_ids(now.project.root, now.suite_name) | now.elsewhere.keys()
     found: dict[str, list[str]] = {}
     for case_id, old in before.keys.items():
         if new := now.keys.get(case_id):
@@ -136,6 +138,8 @@ def _watching(before: Watch, now: Watch) -> Iterator[str]:
     if new.drift.tolerance > old.drift.tolerance:
         then, wider = (percent(float(each.drift.tolerance)) for each in (old, new))
         yield f"the tolerance went from {then} to {wider}"
+    if old.page and not new.page:
+        yield "it no longer pages"
     if new.repeats < old.repeats:
         yield f"`repeats` went from {old.repeats} to {new.repeats}"
     if old.judge and old.judge.require_trusted and not (new.judge and new.judge.require_trusted):

@@ -1,13 +1,14 @@
 """Two runs, side by side."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from driftwatch.app.reports.json import run_json
 from driftwatch.records.counts import Tally, total
 from driftwatch.records.faults import UserError
 from driftwatch.records.runs import Run, RunState
-from driftwatch.records.text import percent, plural
+from driftwatch.records.text import excerpt, percent, plural, some
+from driftwatch.stats import retrieval
 from driftwatch.stats.exact import p_worse
 from driftwatch.stats.history import array_of
 from driftwatch.store.session import Session
@@ -21,6 +22,15 @@ class Moved:
     category: str
     a: Tally
     b: Tally
+    documents_gone: tuple[str, ...] = ()  # of those that it retrieved
+    documents_new: tuple[str, ...] = ()
+
+    @property
+    def documents_in_words(self) -> str:
+        parts = (("documents gone", self.documents_gone), ("new", self.documents_new))
+        return "; ".join(
+            f"{label}: {some(excerpt(d, 60) for d in own)}" for label, own in parts if own
+        )
 
     @property
     def change(self) -> float:
@@ -58,6 +68,12 @@ def compare(session: Session, a: Run, b: Run) -> Comparison:
     same = [i for i in shared if first[i].digest == second[i].digest]
     judged = [i for i in same if first[i].tally.total and second[i].tally.total]
     moves = [Moved(i, second[i].category, first[i].tally, second[i].tally) for i in judged]
+    moved = [move.case_id for move in moves if move.change]
+    had, has = (_usual_documents(session, run, moved) for run in (a, b))
+    for place, move in enumerate(moves):
+        if (case_id := move.case_id) in had and case_id in has:
+            gone, new = sorted(had[case_id] - has[case_id]), sorted(has[case_id] - had[case_id])
+            moves[place] = replace(move, documents_gone=tuple(gone), documents_new=tuple(new))
     moves.sort(key=lambda move: -abs(move.change))
     then, now = array_of(move.a for move in moves), array_of(move.b for move in moves)
     under_a, under_b = _measured_under(a), _measured_under(b)
@@ -84,9 +100,14 @@ def compare(session: Session, a: Run, b: Run) -> Comparison:
 
 
 def comparison_json(found: Comparison) -> dict[str, Any]:
-    def listed(moves: list[Moved]) -> list[dict[str, str]]:
+    def listed(moves: list[Moved]) -> list[dict[str, Any]]:
         return [
             {"case_id": m.case_id, "category": m.category, "a": str(m.a), "b": str(m.b)}
+            | (
+                {"documents_gone": m.documents_gone, "documents_new": m.documents_new}
+                if m.documents_in_words
+                else {}
+            )
             for m in moves
         ]
 
@@ -100,6 +121,14 @@ def comparison_json(found: Comparison) -> dict[str, Any]:
         **found.not_compared,
         "changes": {name: {"a": a, "b": b} for name, (a, b) in found.changes.items()},
     }
+
+
+def _usual_documents(session: Session, run: Run, case_ids: list[str]) -> dict[str, frozenset[str]]:
+    found: dict[str, list[frozenset[str]]] = {}
+    for attempt in session.attempts.of_run(run.id, case_ids):
+        if attempt.reply:
+            found.setdefault(attempt.case_id, []).append(frozenset(attempt.reply.documents))
+    return {case_id: retrieval.usual(own) for case_id, own in found.items()}
 
 
 def _measured_under(run: Run) -> dict[str, str | None]:

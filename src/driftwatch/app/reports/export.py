@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from driftwatch.app.reports.json import turns_json
 from driftwatch.records.attempts import Attempt
+from driftwatch.records.names import environment_of, suite_of
 from driftwatch.records.runs import Run
 from driftwatch.store.session import Session
 
@@ -15,10 +16,10 @@ class _Source(NamedTuple):
     case_digest: str | None
 
 
-# Columns are only ever added, at the end.
+# A new column goes at the end, since scripts read some by position.
 COLUMNS: dict[str, Callable[[_Source], Any]] = {
     "run_id": lambda s: s.run.id,
-    "watch": lambda s: s.run.watch,
+    "watch": lambda s: suite_of(s.run.watch),
     "tier": lambda s: s.run.tier.value,
     "purpose": lambda s: s.run.purpose.value,
     "run_state": lambda s: s.run.state.value,
@@ -51,6 +52,7 @@ COLUMNS: dict[str, Callable[[_Source], Any]] = {
     "calls": lambda s: s.attempt.usage.calls,
     "failing_turn": lambda s: s.attempt.failing_turn,
     "turns": lambda s: turns_json(s.attempt) or None,
+    "environment": lambda s: environment_of(s.run.watch),
 }
 
 

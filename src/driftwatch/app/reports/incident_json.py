@@ -6,6 +6,7 @@ from typing import Any
 from driftwatch.app.reports.incidents import waiting_for
 from driftwatch.records.codec import to_json
 from driftwatch.records.incidents import Incident
+from driftwatch.records.names import name_json
 from driftwatch.store.session import Session
 
 
@@ -13,7 +14,7 @@ def incident_json(incident: Incident[object]) -> dict[str, Any]:
     finding = incident.finding
     return {
         "id": incident.id,
-        "watch": incident.watch,
+        **name_json(incident.watch),
         "kind": incident.kind,
         "subject": incident.subject or None,
         "state": incident.state,

@@ -1,4 +1,4 @@
-"""Runs as the JSON that commands and the API give. Keys are only ever added."""
+"""Runs as the JSON that commands and the API give."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -6,6 +6,7 @@ from typing import Any
 
 from driftwatch.records.attempts import Attempt
 from driftwatch.records.codec import to_json
+from driftwatch.records.names import name_json
 from driftwatch.records.runs import Run, Score
 
 
@@ -13,7 +14,7 @@ def run_json(run: Run) -> dict[str, Any]:
     """Counts are of planned attempts. Without a verdict there is no rate."""
     return {
         "run_id": run.id,
-        "watch": run.watch,
+        **name_json(run.watch),
         "tier": run.tier.value,
         "purpose": run.purpose.value,
         "state": run.state.value,
@@ -69,6 +70,8 @@ def _attempt(attempt: Attempt) -> dict[str, Any]:
         "checks": to_json(grade.checks),
         "reply": attempt.reply and attempt.reply.text,
         "tool_calls": to_json(attempt.reply.tool_calls) if attempt.reply else [],
+        "sources": list(attempt.reply.sources) if attempt.reply else [],
+        "context": list(attempt.reply.context) if attempt.reply else [],
         "turns": turns_json(attempt),
         "failing_turn": attempt.failing_turn,
         "served": list(attempt.identity.served),

@@ -116,7 +116,7 @@ def first_troubles(session: Session, run: Run, case_ids: Collection[str]) -> dic
     return first
 
 
-def find_run(session: Session, name: str, watch: str | None = None) -> Run:
+def find_run(session: Session, name: str, watch: str | Collection[str] | None = None) -> Run:
     """By its id, the start of its id, or `latest`."""
     if name == "latest":
         recent = session.runs.recent(watch, limit=50)

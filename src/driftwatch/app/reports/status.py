@@ -31,7 +31,8 @@ from driftwatch.records.codec import to_json
 from driftwatch.records.counts import Tally
 from driftwatch.records.incidents import Incident
 from driftwatch.records.judge_errors import Corrected
-from driftwatch.records.runs import Run, RunProgress, RunState
+from driftwatch.records.names import name_json
+from driftwatch.records.runs import Deploy, Run, RunProgress, RunState
 from driftwatch.records.sensitivity import Sensitivity
 from driftwatch.records.text import percent, plural
 from driftwatch.stats.errors import overdue_at
@@ -54,6 +55,7 @@ class TierStatus:
     corrected: Corrected | None = None  # the last rate, for the judge's measured errors
     cut_off_problem: str | None = None  # of a run that was cut off since the last result
     unproven_fall: Run | None = None  # a run whose fall came back, but too weakly to page
+    overdue_at: datetime | None = None
 
     @property
     def in_words(self) -> str:
@@ -88,6 +90,7 @@ class WatchStatus:
     failed_monitors: tuple[str, ...]
     waiting: Mapping[int, Waiting]  # for each open incident, by its id
     replies: tuple[ReplyStatus, ...]
+    deploy: Deploy | None  # the latest
 
     @cached_property
     def reasons(self) -> list[NotGreen]:
@@ -143,6 +146,7 @@ def status_of(session: Session, watch: str, now: datetime) -> WatchStatus:
         tuple(memory.get(watch, FAILED_MONITORS) or ()),
         {each.id: step for each in incidents if (step := waiting_for(session, each, now))},
         statuses(session, watch),
+        session.deploys.latest(watch),
     )
 
 
@@ -159,11 +163,11 @@ def _tier_status(
     recalibration_due: bool,
     now: datetime,
 ) -> TierStatus:
-    own, last, next_at, overdue = profile.tiers[tier], session.runs.latest(watch, tier), None, False
+    own, last, next_at, late_at = profile.tiers[tier], session.runs.latest(watch, tier), None, None
     if own.schedule:
         schedule = parse_schedule(own.schedule, profile.timezone)
         next_at = max(schedule.next_after(last.started_at), own.since) if last else own.since
-        overdue = now > overdue_at(schedule, own.since, last)
+        late_at = overdue_at(schedule, own.since, last)
     tries = session.runs.unfinished_since(watch, tier, last)
     return TierStatus(
         tier,
@@ -171,7 +175,7 @@ def _tier_status(
         gap.holdout_reference if gap and tier is Tier.HOLDOUT else own.baseline,
         last,
         next_at,
-        overdue,
+        bool(late_at and now > late_at),
         next((progress for state, progress in tries if state is RunState.RUNNING), None),
         recalibration_due and bool(last and last.judge),
         session.memory.get(watch, SENSITIVITY.of(tier)),
@@ -180,6 +184,7 @@ def _tier_status(
             (p.problem for state, p in tries if state is RunState.INTERRUPTED and p.problem), None
         ),
         _unproven_fall(session, watch, tier, profile),
+        late_at,
     )
 
 
@@ -222,7 +227,7 @@ def status_json(status: WatchStatus) -> dict[str, Any]:
     profile, gap = status.profile, status.gap
     approval = profile and profile.approval
     return {
-        "watch": status.name,
+        **name_json(status.name),
         "state": status.state.value,
         "reasons": [
             {"state": each.state.value, "message": each.detail or each.state.words}
@@ -244,6 +249,7 @@ def status_json(status: WatchStatus) -> dict[str, Any]:
             for each in status.tiers
         },
         "baseline": approval and {**to_json(approval), "overall": str(approval.overall)},
+        "deploy": to_json(status.deploy),
         "unbaselined_cases": profile and profile.unbaselined,
         "gap": gap and {"ratio": gap.gap, "reference_ratio": gap.reference_gap},
         "incidents": [incident_json(incident) for incident in status.incidents],

@@ -103,7 +103,7 @@ def _in_project(
     def case_holds_it(case: Case) -> bool:
         return holds_it([case_data(case), case.fixture and case.fixture.content])
 
-    tuned = [key.case for key in watch.keys.values() if case_holds_it(key.case)]
+    tuned = [key.case for key in watch.all_keys.values() if case_holds_it(key.case)]
     erased.cases |= {case.case_id: case.place for case in tuned}
     if (path := retired_path(project.root, name)).exists():
         entries = (

@@ -147,7 +147,7 @@ def _in_order(day: list[tuple[Conversation, float]]) -> Iterator[dict[str, Any]]
 def _tuned_texts(watch: Watch) -> Iterator[str]:
     """Another watch of the project may call the same service."""
     project = watch.project
-    yield from texts_sent([key.case for key in watch.keys.values()])
+    yield from texts_sent([key.case for key in watch.all_keys.values()])
     for patterns in {settings.cases for settings in project.settings.watches.values()}:
         with suppress(UserError):
             files = find_case_files(patterns, project.root)

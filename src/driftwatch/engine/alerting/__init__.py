@@ -1,1 +1,1 @@
-"""Incidents, notices, reminders, silences and the outbox."""
+"""Incidents, notices, reminders and silences, and putting their messages in the outbox."""

@@ -126,6 +126,8 @@ def _message_due(tx: WatchTransaction, incident: Incident[object]) -> MessageKin
         return None
     if incident.told_at is None or incident.new_harm:
         return MessageKind.PAGE
+    if not tx.settings.page:
+        return None
     # A clock that was set back must not put reminders off by as much.
     waited = abs(tx.now - incident.told_at).total_seconds()
     return MessageKind.REMINDER if waited >= tx.settings.drift.remind_every else None
@@ -198,4 +200,8 @@ def _send(
             more_samples=() if finding.cases else finding.samples[1:3],
             command=None if drill else tx.messaging.project.command(command, tx.watch),
         )
+    # A removed watch has no settings. One that paged must say so when it ends, as it began.
+    own = tx.messaging.project.settings.watches.get(tx.watch)
+    if own and not own.page and not tx.session.outbox.has_paged(incident.id):
+        message = replace(message, kind=MessageKind.NOTICE, code="incident")
     tx.send(message, incident.id)

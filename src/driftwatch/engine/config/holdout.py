@@ -51,14 +51,17 @@ def private_key(settings: HoldoutSettings, root: Path) -> "PrivateKey":
     return PrivateKey(read_secret(settings.key, file) or "", place)
 
 
-def open_holdout(settings: HoldoutSettings, root: Path, grader: Grader) -> OpenHoldout:
+def open_holdout(
+    settings: HoldoutSettings, root: Path, grader: Grader, environment: str | None = None
+) -> OpenHoldout:
     """Raises a UserError that holds no sealed text."""
     key = private_key(settings, root)
     keys, batches = {}, {}
     for path in batch_files(settings):
         batch = key.open(path)
-        batches[batch.name] = tuple(batch.cases)
-        for sealed_id, case in batch.cases.items():
+        cases = {i: case for i, case in batch.cases.items() if case.runs_in(environment)}
+        batches[batch.name] = tuple(cases)
+        for sealed_id, case in cases.items():
             try:
                 answer_key = grader.answer_key(replace(case, case_id=sealed_id))
             except UserError:

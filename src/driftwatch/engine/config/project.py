@@ -1,7 +1,9 @@
 """A config file, read and checked, and the parts that all its watches share."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,12 +11,16 @@ from driftwatch.documents.fields import read_secret
 from driftwatch.documents.tree import Table, locate
 from driftwatch.documents.validation import did_you_mean, validate
 from driftwatch.documents.yaml import read_yaml
+from driftwatch.engine.config.environments import changes_target, with_environments
 from driftwatch.engine.config.settings import DEFAULT_STORE, Settings
 from driftwatch.engine.config.traffic import SHORTEST_TOKEN
 from driftwatch.engine.config.variables import Location, Overrides, Unset, expanded
 from driftwatch.notify.routing import Routing
 from driftwatch.records.faults import Fault, Place, StoreError, UserError
+from driftwatch.records.names import environment_of, in_environment, suite_of
 from driftwatch.records.text import some
+from driftwatch.suites.baseline_file import read_baseline
+from driftwatch.targets.kinds import host_of
 
 if TYPE_CHECKING:
     from driftwatch.store.database import Store
@@ -30,8 +36,9 @@ class ShortTokenError(UserError):
 class Project:
     path: Path
     settings: Settings
-    written: Table  # the file as typed, with no variable filled in
+    written: Table  # with its environments merged, and no variable filled in
     unset: tuple[Unset, ...]
+    as_typed: Table
 
     @property
     def root(self) -> Path:
@@ -41,31 +48,101 @@ class Project:
         return Place(self.path, locate(self.written, location))
 
     def watch_name(self, asked: str | None) -> str:
-        """The watch that a command is about. It need not be named when there is only one."""
-        names = list(self.settings.watches)
-        if asked is None and len(names) > 1:
+        """The watch that a command is about, or one environment of it if `asked` names one.
+
+        The watch need not be named when there is only one.
+        """
+        names = list(dict.fromkeys(map(suite_of, self.watch_names(asked))))
+        if len(names) > 1:
             raise UserError(f"choose a watch with --watch: {some(names, 20)}", Place(self.path))
-        if asked is not None and asked not in names:
-            hint = did_you_mean(asked, names) or f"; there is {some(names, 20)}"
-            raise UserError(f"no watch is named `{asked}`{hint}", Place(self.path))
-        return asked or names[0]
+        return in_environment(names[0], environment_of(asked or ""))
+
+    def environment_name(self, asked: str | None) -> str:
+        """`watch_name`, for a command that must be told which environment."""
+        name = self.watch_name(asked)
+        if known := self.settings.watches[name].environments:
+            raise UserError(
+                f"choose an environment with --env: {some(known, 20)}", Place(self.path)
+            )
+        return name
+
+    def watch_names(self, asked: str | None) -> list[str]:
+        """Each watch that runs, and each environment, of those that `asked` names."""
+        suite, environment = suite_of(asked or ""), environment_of(asked or "")
+        names = [name for name, own in self.settings.watches.items() if not own.environments]
+        for kind, wanted, part in (
+            ("watch", suite, suite_of),
+            ("environment", environment, environment_of),
+        ):
+            known = list(dict.fromkeys(filter(None, map(part, names))))
+            if wanted and wanted not in known:
+                hint = did_you_mean(wanted, known) or f"; there is {some(known, 20) or 'none'}"
+                raise UserError(f"no {kind} is named `{wanted}`{hint}", Place(self.path))
+            names = [name for name in names if not wanted or part(name) == wanted]
+        return names
+
+    def history_names(self, asked: str | None) -> list[str] | None:
+        """The names to look for in the store. None stands for all, removed watches too."""
+        return [*self.watch_names(asked), asked] if asked else None
+
+    @cached_property
+    def suite_names(self) -> list[str]:
+        """The watches as the config names them."""
+        return [name for name in self.settings.watches if not environment_of(name)]
+
+    def environments_of(self, watch: str) -> list[str]:
+        """The full name of each environment of the watch, or else its own."""
+        suite = suite_of(watch)
+        known = self.settings.watches[suite].environments
+        return [in_environment(suite, each) for each in known] or [suite]
+
+    def main_environment(self, watch: str) -> str:
+        """The first that pages. It speaks for the watch where one has to."""
+        if not self.settings.watches[watch].environments:
+            return watch
+        names = self.environments_of(watch)
+        return next((name for name in names if self.settings.watches[name].page), names[0])
 
     def command(self, words: str, watch: str) -> str:
         """A command about the watch, ready to paste."""
-        return f"driftwatch {words}" + (
-            f" --watch {watch}" if len(self.settings.watches) > 1 else ""
-        )
-
-    def watch_names(self, asked: str | None) -> list[str]:
-        """The named watch, or all of them."""
-        return [self.watch_name(asked)] if asked else list(self.settings.watches)
+        named = f" --watch {suite_of(watch)}" if len(self.suite_names) > 1 else ""
+        environment = environment_of(watch)
+        return f"driftwatch {words}{named}" + (f" --env {environment}" if environment else "")
 
     def baseline_path(self, watch: str) -> Path:
-        return self.settings.watches[watch].baseline or self.root / "baselines" / f"{watch}.json"
+        """Where its baseline is written."""
+        path = self.settings.watches[watch].baseline
+        path = path or self.root / "baselines" / f"{suite_of(watch)}.json"
+        environment = environment_of(watch)
+        return path.with_suffix(f".{environment}{path.suffix}") if environment else path
+
+    def baseline_in_force(self, watch: str) -> Path:
+        """Until it has its own, the heir of a watch reads the baseline from before environments."""
+        name = self.main_environment(watch)
+        own, suite = self.baseline_path(name), suite_of(name)
+        earlier = self.baseline_path(suite)
+        inherits = name != suite and not own.exists() and earlier.exists()
+        return earlier if inherits and self.heir_of(suite) == name else own
+
+    def heir_of(self, watch: str) -> str | None:
+        """The environment whose target is the one that the watch had before it had any."""
+        names = sorted(self.environments_of(watch), key=lambda n: not self.settings.watches[n].page)
+        baseline = read_baseline(self.baseline_path(watch))
+        if host := baseline and baseline.setup.get("host"):
+            same = [name for name in names if host_of(self.settings.watches[name].target) == host]
+            if len(same) == 1:
+                return same[0]
+            names = same or names
+        unchanged = (
+            name
+            for name in names
+            if not changes_target(self.as_typed, watch, environment_of(name) or "")
+        )
+        return next(unchanged, None)
 
     def labels_path(self, watch: str) -> Path:
         judge = self.settings.watches[watch].judge
-        return (judge and judge.labels) or self.root / "labels" / f"{watch}.jsonl"
+        return (judge and judge.labels) or self.root / "labels" / f"{suite_of(watch)}.jsonl"
 
     def output_path(self, path: Path, output: Path | None) -> Path:
         """Where a project file is written under --output: at the same place within it."""
@@ -91,15 +168,15 @@ class Project:
 
     def unset_faults(self, parts: Iterable[Location]) -> list[Fault]:
         wanted = list(parts)
-        return [
+        return _once_each(
             _unset_fault(each, self.place(*each.location))
             for each in self.unset
             if any(each.location[: len(part)] == part for part in wanted)
-        ]
+        )
 
     def routing(self) -> Routing:
         settings = self.settings
-        own = {name: watch.slack for name, watch in settings.watches.items()}
+        own = {name: settings.watches[name].slack for name in self.watch_names(None)}
         try:
             return Routing(settings.slack, settings.alertmanager, settings.webhook, own)
         except UserError as error:
@@ -154,9 +231,10 @@ def load_project(path: Path) -> Project:
             "`driftwatch init`",
             Place(path),
         )
-    written = read_yaml(path)
-    if not isinstance(written, Table):
+    as_typed = read_yaml(path)
+    if not isinstance(as_typed, Table):
         raise UserError("the config must be a mapping with `watches:` in it", Place(path))
+    written = with_environments(as_typed, path)
     overrides = Overrides().model_dump(exclude_none=True)
     unset: list[Unset] = []
     tree = expanded(written, unset)
@@ -168,7 +246,7 @@ def load_project(path: Path) -> Project:
         settings = validate(Settings, _without_empty_sections(tree), Place(path))
     except UserError as error:
         raise UserError(_explained(error.faults, unset, overrides, written, path)) from None
-    return Project(path, settings, written, tuple(unset))
+    return Project(path, settings, written, tuple(unset), as_typed)
 
 
 def _without_empty_sections(tree: Table) -> Table:
@@ -176,7 +254,7 @@ def _without_empty_sections(tree: Table) -> Table:
     watches = tree.get("watches")
     sections = (
         *("retention", "web", "checks", "versions", "bars", "drift", "budget"),
-        *("candidates", "signals", "replies", "traffic"),
+        *("candidates", "signals", "replies", "traffic", "environments"),
     )
     for owner in (tree, *(watches.values() if isinstance(watches, Table) else ())):
         for key in sections:
@@ -198,7 +276,16 @@ def _explained(
         elif key in overrides:
             fault = Fault(f"DRIFTWATCH_{key.upper()}{fault.message.removeprefix(key)}")
         explained.append(fault)
-    return explained
+    return _once_each(explained)
+
+
+def _once_each(faults: Iterable[Fault]) -> list[Fault]:
+    """Environments share most settings, so one mistake shows in each of them."""
+    found: dict[tuple[str, object], Fault] = {}
+    for fault in faults:
+        plain = re.sub(r"^(watches\.[\w.-]+)@[\w-]+", r"\1", fault.message)
+        found.setdefault((plain, fault.place), fault)
+    return list(found.values())
 
 
 def _unset_fault(unset: Unset, place: Place) -> Fault:

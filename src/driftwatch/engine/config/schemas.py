@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from driftwatch.engine.config import environments
 from driftwatch.engine.config.settings import Settings
 from driftwatch.grading.rubric import Rubric
 from driftwatch.grading.rules import check_schema
@@ -23,6 +24,9 @@ def schemas() -> dict[str, dict[str, Any]]:
 def _config() -> dict[str, Any]:
     schema = Settings.model_json_schema()
     schema["$defs"]["WatchSettings"]["properties"]["checks"]["items"] = check_schema()
+    own = schema["$defs"]["WatchSettings"]["properties"]
+    changes = {"type": ["object", "null"], "propertyNames": {"enum": list(environments.KEYS)}}
+    own["environments"] = {"type": ["object", "null"], "additionalProperties": changes}
     for model in (schema, *schema["$defs"].values()):
         properties = model.get("properties", {})
         for name, allowed in properties.items():

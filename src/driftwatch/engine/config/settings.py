@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_va
 from driftwatch.documents.fields import Duration, Model, ProjectPath, SecretUrl, Url
 from driftwatch.engine.config.watch_settings import WatchSettings
 from driftwatch.notify.settings import AlertmanagerSettings, SlackSettings, WebhookSettings
+from driftwatch.records.names import suite_of
 
 DEFAULT_STORE = "sqlite:///.driftwatch/driftwatch.db"
 
@@ -31,7 +32,7 @@ def _check_listen(address: str) -> str:
 
 
 def _check_watch_name(name: str) -> str:
-    if not _WATCH_NAME.fullmatch(name):
+    if not _WATCH_NAME.fullmatch(suite_of(name)):
         raise ValueError("a watch's name is up to 63 letters, digits, dots, dashes or underscores")
     return name
 

@@ -1,9 +1,9 @@
 """A watch built from its settings: cases read, checks compiled, target and judge ready."""
 
 import asyncio
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -21,11 +21,13 @@ from driftwatch.grading.rubric import Rubric, load_rubric
 from driftwatch.records.bars import Bars
 from driftwatch.records.baselines import Baseline
 from driftwatch.records.calls import Target
-from driftwatch.records.cases import Rule, Tier
+from driftwatch.records.cases import Case, Rule, Tier
 from driftwatch.records.counts import Counts
 from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import Fault, UserError
+from driftwatch.records.names import environment_of, in_environment, suite_of
 from driftwatch.records.signals import SignalRule
+from driftwatch.records.text import excerpt, some
 from driftwatch.stats.schedule import Schedule
 from driftwatch.suites.baseline_file import baseline_digest, read_baseline
 from driftwatch.suites.cases import read_cases
@@ -50,11 +52,29 @@ class Watch:
     files: tuple[Path, ...]  # those that cases and checks name
     pace: Pace  # which its target, judge and candidates share
     case_warnings: tuple[Fault, ...] = ()  # what is allowed in its case files, but worth knowing
+    elsewhere: Mapping[str, AnswerKey] = field(default_factory=dict)  # cases of other environments
 
     @property
     def suite_name(self) -> str:
         """The watch's name in the config. It keys what its environments share."""
-        return self.name
+        return suite_of(self.name)
+
+    @property
+    def history_names(self) -> list[str]:
+        """Its name in the store. Where it stands for a whole watch, each environment's too."""
+        return [self.name, *(in_environment(self.name, e) for e in self.settings.environments)]
+
+    @property
+    def all_keys(self) -> Mapping[str, AnswerKey]:
+        """With the cases that run only in other environments."""
+        return {**self.keys, **self.elsewhere}
+
+    @cached_property
+    def false_pages_per_year(self) -> float:
+        """The watch's budget is shared by its environments that page."""
+        names = self.project.environments_of(self.name)
+        paging = sum(self.project.settings.watches[name].page for name in names)
+        return self.settings.drift.false_pages_per_year / max(paging, 1)
 
     @property
     def settings(self) -> WatchSettings:
@@ -72,7 +92,7 @@ class Watch:
     @cached_property
     def measures(self) -> Mapping[str, Better]:
         """The checks and criteria of its tuned cases that give a number, by name."""
-        return merged(key.measures for key in self.keys.values())
+        return merged(key.measures for key in self.all_keys.values())
 
     @cached_property
     def signals(self) -> Mapping[str, SignalRule]:
@@ -105,7 +125,9 @@ class Watch:
     def open_holdout(self) -> OpenHoldout:
         if not self.settings.holdout or not self.has_cases(Tier.HOLDOUT):
             raise UserError("this watch has no sealed cases; see `driftwatch holdout seal`")
-        return open_holdout(self.settings.holdout, self.project.root, self.grader)
+        return open_holdout(
+            self.settings.holdout, self.project.root, self.grader, environment_of(self.name)
+        )
 
     @cached_property
     def schedules(self) -> Mapping[Tier, Schedule]:
@@ -137,7 +159,8 @@ class Watch:
     @cached_property
     def missing(self) -> list[str]:
         """The baseline's cases that are gone from the case files without being retired."""
-        gone = [i for i in (self.baseline.cases if self.baseline else ()) if i not in self.keys]
+        present = self.all_keys
+        gone = [i for i in (self.baseline.cases if self.baseline else ()) if i not in present]
         with suppress(UserError):  # a record that cannot be read retires nothing
             retired = retired_ids(self.project.root, self.suite_name) if gone else set()
             return [case_id for case_id in gone if case_id not in retired]
@@ -201,6 +224,7 @@ def load_watch(project: Project, name: str | None) -> Watch:
     name = project.watch_name(name)
     settings, root = project.settings.watches[name], project.root
     project.require(*(("watches", name, part) for part in ("cases", "baseline")))
+    environment = environment_of(name)
     faults: list[Fault] = []
 
     @contextmanager
@@ -214,7 +238,7 @@ def load_watch(project: Project, name: str | None) -> Watch:
     pace = Pace(settings.budget.requests_per_minute)
     target = judge = rubric = embedder = grader = baseline = None
     with gathering("baseline"):
-        baseline = read_baseline(project.baseline_path(name))
+        baseline = read_baseline(project.baseline_in_force(name))
     with gathering("target"):
         target = build_target(settings.target, root, pace, baseline.target if baseline else None)
     with gathering("judge"):
@@ -241,8 +265,9 @@ def load_watch(project: Project, name: str | None) -> Watch:
         case_files = find_case_files(settings.cases, root)
         cases, case_faults = read_cases(case_files, root, fixtures, warnings)
         faults += case_faults
+        faults += _unknown_environments(project, cases)
         for case in cases:
-            if target and (problem := target.preflight(case.request)):
+            if target and case.runs_in(environment) and (problem := target.preflight(case.request)):
                 faults.append(Fault(problem, case.place))
             try:
                 keys.update({case.case_id: grader.answer_key(case)} if grader else {})
@@ -250,9 +275,25 @@ def load_watch(project: Project, name: str | None) -> Watch:
                 faults += error.faults
     if faults or not target or not grader:
         raise UserError(dict.fromkeys(faults))
+    elsewhere = {i: keys.pop(i) for i in list(keys) if not keys[i].case.runs_in(environment)}
+    if not keys:
+        raise UserError(
+            f"no case runs in the environment `{environment}`", project.place("watches", name)
+        )
     files = (*fixtures.paths, *grader.files)
     watch = Watch(
-        name, project, target, judge, rubric, grader, keys, baseline, files, pace, tuple(warnings)
+        name,
+        project,
+        target,
+        judge,
+        rubric,
+        grader,
+        keys,
+        baseline,
+        files,
+        pace,
+        tuple(warnings),
+        elsewhere,
     )
     if faults := [*idle_bars(watch), *unknown_signals(watch)]:
         raise UserError(faults)
@@ -273,6 +314,15 @@ def load_watches(project: Project, name: str | None = None) -> list[Watch]:
     return watches
 
 
+def _unknown_environments(project: Project, cases: Iterable[Case]) -> Iterator[Fault]:
+    """A case with a misspelt one would never run. Any watch's counts, as they can share cases."""
+    known = sorted({each for own in project.settings.watches.values() for each in own.environments})
+    for case in cases:
+        for name in (name for name in case.environments if name not in known):
+            hint = did_you_mean(name, known) or f"; the config has {some(known, 20) or 'none'}"
+            yield Fault(f"no environment is named `{excerpt(name, 40)}`{hint}", case.place)
+
+
 def unknown_signals(watch: Watch) -> Iterator[Fault]:
     for name in watch.settings.signals:
         if name not in watch.signals:
@@ -286,7 +336,7 @@ def idle_bars(watch: Watch) -> Iterator[Fault]:
     """A bar on a misspelt name could never be missed."""
     bars = watch.settings.bars
     names: dict[str, set[str]] = {}
-    for key in watch.keys.values():
+    for key in watch.all_keys.values():
         names.setdefault(key.case.category, set()).update(key.names)
 
     def unknown(name: str, known: set[str], what: str, *location: str) -> Iterator[Fault]:

@@ -212,3 +212,6 @@ class WatchSettings(Model):
     schedule: ScheduleSettings = Field(default_factory=ScheduleSettings)
     traffic: TrafficSettings = Field(default_factory=TrafficSettings)
     slack: WatchSlackSettings | None = None
+    page: bool = True
+    # `with_environments` has checked these, and merged each into a watch of its own.
+    environments: Mapping[str, Mapping[str, Any] | None] = {}

@@ -173,7 +173,7 @@ def critical_runs_per_year(watch: Watch) -> dict[str, float]:
 
 def critical_policy(watch: Watch) -> CriticalPolicy:
     runs, settings = critical_runs_per_year(watch), watch.settings
-    budget = settings.drift.false_pages_per_year
+    budget = watch.false_pages_per_year
     return CriticalPolicy(budget, max(len(runs), 1), sum(runs.values()), settings.repeats)
 
 

@@ -22,6 +22,7 @@ from driftwatch.monitors.judge import sampling, verdicts
 from driftwatch.monitors.judge.questions import judge_of, questions, shown
 from driftwatch.monitors.judge.report import Report, report_of
 from driftwatch.records.faults import UserError
+from driftwatch.records.names import suite_of
 from driftwatch.records.text import excerpt, printable
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
@@ -57,21 +58,22 @@ def load(session: Session, watch: Watch, output: Path | None = None) -> Labels:
 
 def held(session: Session, watch: str) -> Labels:
     """Those in the store, which the labels file may lack."""
-    return Labels.of(session.label_items.of(watch, Item), session.labels.of(watch, Label))
+    suite = suite_of(watch)
+    return Labels.of(session.label_items.of(suite, Item), session.labels.of(suite, Label))
 
 
 def hold(session: Session, watch: Watch, new: Labels) -> None:
     """Keep items or labels in the store. Needs the watch's lock."""
-    session.label_items.add(watch.name, new.items.values())
-    session.labels.add(watch.name, new.labels)
-    session.memory.put(watch.name, NEWS, True)
+    session.label_items.add(watch.suite_name, new.items.values())
+    session.labels.add(watch.suite_name, new.labels)
+    _tell_each_environment(session, watch)
 
 
 def release(session: Session, watch: Watch) -> None:
     """Let go of what the file has, so that a line deleted from it later stays deleted."""
     left = held(session, watch.name).without(read_labels(watch.project.labels_path(watch.name)))
-    session.label_items.replace(watch.name, left.items.values())
-    session.labels.replace(watch.name, left.labels)
+    session.label_items.replace(watch.suite_name, left.items.values())
+    session.labels.replace(watch.suite_name, left.labels)
 
 
 def download(session: Session, watch: Watch) -> bytes:
@@ -179,7 +181,7 @@ async def measure(context: Context, progress: Progress | None = None) -> Report:
     def keep(session: Session) -> None:
         verdicts.keep(session, watch.name, verdicts.REPORT, found)
         judge_errors.keep(session, watch, labels, found)
-        session.memory.put(watch.name, NEWS, True)
+        _tell_each_environment(session, watch)
 
     if report.complete:
         await context.store.writing(keep, watch.name)
@@ -190,3 +192,8 @@ def last_report(session: Session, watch: Watch) -> Report | None:
     """From the verdicts at hand, with no call. Items not yet graded count under `errors`."""
     found = verdicts.latest(session, watch, (verdicts.DAEMON, verdicts.REPORT))
     return report_of(watch, load(session, watch), found) if found else None
+
+
+def _tell_each_environment(session: Session, watch: Watch) -> None:
+    for name in watch.project.environments_of(watch.name):
+        session.memory.put(name, NEWS, True)

@@ -38,6 +38,7 @@ from driftwatch.monitors.judge.verdicts import DAEMON, REPORT, UNFINISHED, Verdi
 from driftwatch.records.faults import UserError
 from driftwatch.records.incidents import Cause, Confirmation
 from driftwatch.records.messages import Fact
+from driftwatch.records.names import suite_of
 from driftwatch.records.text import excerpt, percent
 from driftwatch.store.session import Session
 from driftwatch.suites.labels import Labels
@@ -104,10 +105,11 @@ class RecalibrationMonitor(Monitor):
                 each.finding.cause is Cause.JUDGE and each.opened_at > found.at
                 for each in view.session.incidents.open(watch.name)
             )
-            if not _is_stale(after) and (
-                blamed or (weekly and weekly.next_after(found.at) <= view.now)
-            ):
+            if not _is_stale(after) and blamed:
                 after = replace(after, stale_before=view.now)
+            elif not _is_stale(after) and weekly and weekly.next_after(found.at) <= view.now:
+                # Verdicts that another environment got since the slot will do.
+                after = replace(after, stale_before=weekly.latest(view.now))
         yield from _move(view, watch, before, after)
 
     async def work(self, context: Context, confirmation: Confirmation) -> Conclusion:
@@ -219,8 +221,11 @@ def _move(
 
 
 def _is_rechecking(view: WatchView) -> bool:
-    pending = view.session.confirmations.pending(view.watch)
-    return any(each.kind == RecalibrationMonitor.name for each in pending)
+    """In any environment, since they share the verdicts."""
+    pending = (
+        e for e in view.session.confirmations.pending() if e.kind == RecalibrationMonitor.name
+    )
+    return any(suite_of(each.watch) == suite_of(view.watch) for each in pending)
 
 
 def _flag_notice(before: CalibrationState, after: CalibrationState, new: dict[str, str]) -> Notice:

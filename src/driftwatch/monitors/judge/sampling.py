@@ -57,7 +57,7 @@ def _runs(session: Session, watch: Watch, state: CalibrationState | None, limit:
     runs = [
         run
         for tier in (Tier.FULL, Tier.SMOKE)
-        for run in session.runs.recent(watch.name, tier=tier, since=since, limit=limit)
+        for run in session.runs.recent(watch.history_names, tier=tier, since=since, limit=limit)
         if run.judge
     ]
     return sorted(runs, key=lambda run: run.started_at, reverse=True)

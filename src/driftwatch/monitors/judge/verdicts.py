@@ -13,6 +13,7 @@ from driftwatch.monitors.judge.questions import judge_of, questions, shown
 from driftwatch.records.attempts import Attempt, CheckResult, Grade, Outcome
 from driftwatch.records.calls import Identity, Usage
 from driftwatch.records.digests import digest_of
+from driftwatch.records.names import suite_of
 from driftwatch.records.runs import Reason
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
@@ -60,13 +61,13 @@ def tasks_of(watch: Watch, labels: Labels) -> dict[str, Task]:
 
 def latest(session: Session, watch: Watch, graders: Iterable[str]) -> Verdicts | None:
     """The newest that were given under today's judge settings and rubric."""
-    kept = (session.memory.get(watch.name, _KEPT.of(grader)) for grader in graders)
+    kept = (session.memory.get(watch.suite_name, _KEPT.of(grader)) for grader in graders)
     alike = [each for each in kept if each and each.setup == watch.judge_digest]
     return max(alike, key=lambda each: (each.at, len(each.answers)), default=None)
 
 
 def keep(session: Session, watch: str, grader: str, verdicts: Verdicts | None) -> None:
-    session.memory.put(watch, _KEPT.of(grader), verdicts)
+    session.memory.put(suite_of(watch), _KEPT.of(grader), verdicts)
 
 
 async def grade(

@@ -7,8 +7,9 @@ from datetime import UTC, datetime, timedelta
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from driftwatch.app.reports.period import served_changes
 from driftwatch.records.incidents import Incident, IncidentEvent
-from driftwatch.records.runs import Verdict
+from driftwatch.records.runs import Deploy, Verdict
 from driftwatch.records.text import moment, percent
 from driftwatch.store.runs import Point
 
@@ -53,6 +54,7 @@ class Chart:
     rates: list[Mark]
     times: list[Mark]
     pooled: bool
+    deploys: list[Mark]
 
 
 def chart_of(
@@ -61,6 +63,7 @@ def chart_of(
     incidents: Sequence[Incident[object]],
     end: datetime,
     events: Sequence[IncidentEvent] = (),
+    deploys: Sequence[Deploy] = (),
 ) -> Chart | None:
     """`baselines` gives the tier's approved rate under each digest that is to be drawn."""
     if not points:
@@ -117,6 +120,7 @@ def chart_of(
         [Mark(y_of(rate / 100), f"{rate}%") for rate in range(floor, 101, step)],
         [Mark(x, axis_time(start + (end - start) * x / 100, end - start)) for x in (0, 50, 100)],
         len(columns) < len(points),
+        [Mark(x_of(d.at), f"Deploy {d}") for d in deploys if start <= d.at <= end][-MOST_COLUMNS:],
     )
 
 
@@ -153,9 +157,7 @@ def _scale(lowest: float) -> tuple[int, int]:
 
 def _model_changes(points: Sequence[Point]) -> list[tuple[datetime, str]]:
     """The latest few: a provider that alternates among names would fill the chart."""
-    served = groupby((point for point in points if point.served), lambda point: point.served)
-    firsts = [next(group) for _, group in served][-9:]
-    return [(b.at, f"{a.served} → {b.served}, {moment(b.at)}") for a, b in pairwise(firsts)]
+    return [(at, f"{change}, {moment(at)}") for at, change in served_changes(points)[-8:]]
 
 
 def _targets(columns: list[_Column]) -> Iterator[Stretch]:

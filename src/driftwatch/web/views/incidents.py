@@ -1,5 +1,6 @@
 """An incident, with its evidence."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
@@ -18,8 +19,10 @@ _MOST_LISTED = 200
 _RUNS_BEFORE = 20  # on the chart, to show what was usual
 
 
-def recent(session: Session, watch: str | None, now: datetime) -> list[Incident[object]]:
-    return incidents.recent(session, watch, now, _MOST_LISTED)
+def recent(
+    session: Session, watches: Collection[str] | None, now: datetime
+) -> list[Incident[object]]:
+    return incidents.recent(session, watches, now, _MOST_LISTED)
 
 
 def incident(

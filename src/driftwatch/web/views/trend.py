@@ -27,8 +27,9 @@ def trend(
     last_runs = {point.baseline_digest: point.run_id for point in points}
     baseline = next((each.baseline for each in status.tiers if each.tier is tier), None)
     rate = baseline.rate if baseline else None
+    deploys = session.deploys.between(status.name, since, until)
     if tier is Tier.HOLDOUT:  # its reference outlasts every baseline
-        return chart_of(points, dict.fromkeys(last_runs, rate), incidents, until)
+        return chart_of(points, dict.fromkeys(last_runs, rate), incidents, until, (), deploys)
     approval = status.profile and status.profile.approval
     rates: dict[str | None, float | None] = {approval.digest: rate} if approval else {}
     earlier = [digest for digest in last_runs if digest and digest not in rates]
@@ -36,4 +37,6 @@ def trend(
         approved = stored_baseline(session, status.name, digest)
         shared = comparable(approved, session.runs.counts(last_runs[digest]))
         rates[digest] = total(shared.values()).rate
-    return chart_of(points, rates, incidents, until, replies.history(session, status.name, since))
+    return chart_of(
+        points, rates, incidents, until, replies.history(session, status.name, since), deploys
+    )

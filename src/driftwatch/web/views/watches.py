@@ -1,6 +1,6 @@
 """The overview, and one watch."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -8,6 +8,7 @@ from driftwatch.app.reports.search import CaseFilter
 from driftwatch.app.reports.status import WatchStatus, status_of, worst_first
 from driftwatch.engine.config.watch import Watch
 from driftwatch.records.cases import Tier
+from driftwatch.records.names import suite_of
 from driftwatch.records.runs import Purpose
 from driftwatch.store.session import Session
 from driftwatch.web.views.grid import rows_of
@@ -20,8 +21,13 @@ _GRID_RUNS, _GRID_ROWS = 24, 20
 _MOST_RUNS, _MOST_INCIDENTS = 10, 30
 
 
-def overview(session: Session, names: Iterable[str], now: datetime) -> dict[str, Any]:
-    return {"statuses": worst_first(session, names, now)}
+def overview(session: Session, names: Sequence[str], now: datetime) -> dict[str, Any]:
+    statuses = worst_first(session, names, now)
+    suites: dict[str, list[WatchStatus]] = {suite_of(each.name): [] for each in statuses}
+    by_name = {each.name: each for each in statuses}
+    for name in names:  # a watch's environments keep their places, whatever their states
+        suites[suite_of(name)].append(by_name[name])
+    return {"statuses": statuses, "suites": suites}
 
 
 def watch(
@@ -45,6 +51,10 @@ def watch(
     matching = filtered(session, run, own, list(rows), wanted) if run else []
     return {
         "status": status,
+        "environments": [
+            status if name == own.name else status_of(session, name, now)
+            for name in own.project.environments_of(own.name)
+        ],
         "tier": tier,
         "shown": next((each for each in status.tiers if each.tier is tier), None),
         "days": days,

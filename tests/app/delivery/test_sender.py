@@ -1,8 +1,8 @@
 import pytest
 from aiohttp import web
 
+from driftwatch.app.delivery.sender import OutboxSender
 from driftwatch.engine.alerting.notices import send_notice
-from driftwatch.engine.alerting.sender import OutboxSender
 from driftwatch.engine.observations import Notice
 from driftwatch.notify.routing import Routing
 from tests.support.chat_server import ChatServer

@@ -11,9 +11,9 @@ from functools import partial
 
 import structlog
 
+from driftwatch.app.delivery import posted
+from driftwatch.app.delivery.posted import PostedPage
 from driftwatch.app.reports.chat import page_state
-from driftwatch.engine.alerting import posted
-from driftwatch.engine.alerting.posted import PostedPage
 from driftwatch.notify.delivery import DEADLINE, Deferred, Delivered, Delivery
 from driftwatch.notify.routing import Routing
 from driftwatch.records.buttons import PageState
