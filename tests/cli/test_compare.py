@@ -13,7 +13,7 @@ from driftwatch.suites.labels_file import read_labels
 from tests.support import judges
 from tests.support.chat_server import ChatServer
 from tests.support.data import needs_data, recording
-from tests.support.projects import Folder, numbered_cases
+from tests.support.projects import Folder, numbered_cases, wait_for
 
 
 def settings(server, model="other", **more):
@@ -252,3 +252,36 @@ def test_gpt_4_of_june_is_worse_than_that_of_march(project, model, other):
     (found,) = compared(project(cases, repeats=3))
     assert found.verdict == "worse"
     assert found.calls == len(model.requests) + len(other.requests) <= 500 * 3 * 2 / 5
+
+
+def test_a_retired_target_is_compared_by_its_baseline(project, model, other):
+    folder = project(numbered_cases(40))
+    folder.record("--repeats", 3)
+    model.status, other.answer = 404, lambda prompt: "wrong"
+    said = " ".join(folder.run("compare", status=1).stdout.split())
+    assert "next: WORSE" in said
+    assert "compares with its baseline" in said
+
+
+def test_an_inconclusive_result_says_what_it_rules_out(project):
+    said = " ".join(project(numbered_cases(42)).run("compare", status=3).stdout.split())
+    assert "rules out an overall fall of more than" in said
+
+
+def test_a_small_category_that_fails_is_tried_before_a_candidate_is_not_worse(project, other):
+    other.answer = lambda prompt: "wrong" if int(prompt[1:]) >= 95 else "right"
+    folder = project(numbered_cases(95) + numbered_cases(5, "refunds", start=95))
+    (found,) = compared(folder, tolerance=0.1)
+    assert found.verdict != "not_worse"
+    assert "refunds" in [each.name for each in found.by_category]
+
+
+def test_comparisons_leave_the_budget_that_scheduled_runs_need(project):
+    folder = project(numbered_cases(10), budget={"calls_per_day": 100})
+    folder.watch["schedule"] = {"smoke": None}
+    folder.save()
+    folder.record("--repeats", 1)
+    said = [folder.run("compare", "--all", status=3).stdout for _ in range(5)]
+    assert "set aside for scheduled runs" in " ".join(said[-1].split())
+    with folder.serving() as daemon:
+        wait_for(lambda: daemon.metric("at_baseline"))

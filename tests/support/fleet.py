@@ -1,5 +1,6 @@
 """Several watches or environments on one store and one clock, each with a model of its own."""
 
+import asyncio
 from contextlib import ExitStack, asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
@@ -102,6 +103,17 @@ class Fleet:
         if deliver:
             await self.sender.deliver_all()
 
+    async def kill_while_sending(self):
+        """The sender is cut off once Slack has its request, and a new daemon starts."""
+        requests, self.slack.failure = self.slack.requests, "silence"
+        work = asyncio.create_task(self.sender.deliver_all())
+        while not work.done() and self.slack.requests == requests:  # noqa: ASYNC110
+            await asyncio.sleep(0.005)
+        work.cancel()
+        await asyncio.wait([work])
+        self.slack.failure = None
+        await self.load()
+
     async def _next_job(self):
         for run in self.read(lambda s: s.runs.active()):
             if run.state is RunState.QUEUED:
@@ -125,8 +137,4 @@ class Fleet:
 
     def calls(self):
         """The Slack messages that mention on-call."""
-        return [
-            text
-            for text in self.slack.texts()
-            if "here" in text.split("\n")[0] or "<!here>" in text
-        ]
+        return [text for text in self.slack.texts() if "@here" in text or "<!here>" in text]

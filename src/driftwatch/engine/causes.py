@@ -20,7 +20,14 @@ from driftwatch.records.messages import Fact, Sample
 from driftwatch.records.runs import Run
 from driftwatch.records.text import excerpt, some
 from driftwatch.stats import retrieval
-from driftwatch.stats.cause import Changes, Clues, changes_between, replies_change, what_moved
+from driftwatch.stats.cause import (
+    Changes,
+    Clues,
+    changes_between,
+    new_models,
+    replies_change,
+    what_moved,
+)
 from driftwatch.stats.changes import output_tokens
 from driftwatch.stats.retrieval import Retrieval
 from driftwatch.store.session import Session
@@ -102,7 +109,13 @@ def changes_at_onset(
     deploys = session.deploys.between(run.watch, since or onset_at, until)
     # A model can change between the first bad run and its confirmation.
     first_bad = replace(first_bad, target=replace(run.target, requested=first_bad.target.requested))
-    return changes_between(last_good or watch.baseline, first_bad, deploys)
+    changes = changes_between(last_good or watch.baseline, first_bad, deploys)
+    if not (last_good and deploys and new_models(last_good.target.served, run.target)):
+        return changes
+    after = (
+        point for tier in Tier for point in session.runs.points(run.watch, tier, deploys[-1].at)
+    )
+    return replace(changes, swapped_later=any(p.served == last_good.target.name for p in after))
 
 
 def _explained(session: Session, run: Run, changes: Changes, clues: Clues) -> Explanation:
