@@ -13,7 +13,7 @@ from driftwatch.suites.case_model import FIELDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md")])
-EVERYWHERE = {"--config", "--watch", "--help"}
+EVERYWHERE = {"--config", "--watch", "--env", "--help"}
 
 
 def page(name):

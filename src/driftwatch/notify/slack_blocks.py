@@ -32,7 +32,7 @@ LINK_LENGTH = 500
 STATE_LENGTH = 200
 MOST_SUMMARY_LINES = 20
 MOST_SUMMARIES = 40
-ANSWER_SIZE = 12_000
+BLOCKS_SIZE = 12_000
 TEXT_LENGTH = 4000  # Slack splits or refuses a longer top-level `text`
 
 _SIGNS = {
@@ -65,10 +65,24 @@ def payload(
     title = f"{_sign(message, state)} {drill}{_line(message.title, TITLE_LENGTH)}"
     called = " ".join(mention) if message.kind in _MENTIONING and message.mentions else ""
     message = message if reply_text else message.without_reply_text()
+    # Facts come most important first, so a message that is too large loses its last ones.
+    for most_facts in range(MOST_FACTS, 0, -1):
+        blocks = _blocks(message, title, most_facts, state)
+        if _size(json.dumps(blocks, ensure_ascii=False, separators=(",", ":"))) <= BLOCKS_SIZE:
+            break
+    if called:
+        text = {"type": "mrkdwn", "text": called, "verbatim": True}
+        blocks.insert(1, {"type": "section", "text": text})
+    return {"text": f"{_escape(title)} {called}".rstrip(), "blocks": blocks, **_LITERALLY}
+
+
+def _blocks(
+    message: Message, title: str, most_facts: int, state: PageState | None
+) -> list[Payload]:
     samples = (message.sample, *message.more_samples[:2])
     groups = (
         [_section(_text(title, bold=True))],
-        list(_facts(message)),
+        list(_facts(message, most_facts)),
         list(_cases(message)),
         *(list(_sample(each)) for each in samples if each),
         list(_next_step(message)),
@@ -77,17 +91,14 @@ def payload(
     blocks = [_block(group) for group in groups if group]
     if state and state.actions and message.incident:
         blocks.append(slack_buttons.block(message.incident, state.actions))
-    if called:
-        text = {"type": "mrkdwn", "text": called, "verbatim": True}
-        blocks.insert(1, {"type": "section", "text": text})
-    return {"text": f"{_escape(title)} {called}".rstrip(), "blocks": blocks, **_LITERALLY}
+    return blocks
 
 
 def answer(summaries: Sequence[Summary]) -> Payload:
     """What one person is told after a click or a command: as many summaries as fit."""
     blocks, size = [], 0
     for block in map(_summary, summaries[:MOST_SUMMARIES]):
-        if (size := size + _size(json.dumps(block, ensure_ascii=False))) > ANSWER_SIZE:
+        if (size := size + _size(json.dumps(block, ensure_ascii=False))) > BLOCKS_SIZE:
             break
         blocks.append(block)
     if more := len(summaries) - len(blocks):
@@ -140,11 +151,11 @@ def _block(parts: Sequence[Payload]) -> Payload:
     return {"type": "rich_text", "elements": joined}
 
 
-def _facts(message: Message) -> Iterator[Payload]:
-    for fact in message.all_facts[:MOST_FACTS]:
+def _facts(message: Message, most: int) -> Iterator[Payload]:
+    for fact in message.all_facts[:most]:
         yield _fact(fact, FACT_LENGTH)
-    if len(message.all_facts) > MOST_FACTS:
-        yield _section(_text(f"and {len(message.all_facts) - MOST_FACTS} more", italic=True))
+    if len(message.all_facts) > most:
+        yield _section(_text(f"and {len(message.all_facts) - most} more", italic=True))
 
 
 def _fact(fact: Fact, length: int) -> Payload:

@@ -1,0 +1,7 @@
+- {case_id: refund-window, input: "How long do I have for a refund?", checks: [{contains: 30 days}], smoke: true, environments: [eu, us]}
+- {case_id: refund-window-60, input: "How long do I have for a refund?", checks: [{contains: 60 days}], smoke: true, environments: [staging]}
+- {case_id: delivery, input: "When is the delivery?", checks: [{contains: three working days}], smoke: true}
+- {case_id: warranty, input: "How long is the warranty?", checks: [{contains: two years}], smoke: true}
+- {case_id: invoice, input: "Where is my invoice?", checks: [{contains: under Orders}], smoke: true}
+- {case_id: password, input: "I forgot my password", checks: [{contains: reset link}], smoke: true}
+- {case_id: hours, input: "What are your hours?", checks: [{contains: 9 to 5}], smoke: true}
