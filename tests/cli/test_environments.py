@@ -1,8 +1,10 @@
 """One watch in staging and two regions, through the commands and the daemon."""
 
 import json
+import shutil
 import urllib.request
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -10,8 +12,9 @@ import driftwatch
 from tests.app.daemon.processes import site
 from tests.support.chat_server import ChatServer
 from tests.support.programs import alertmanager
-from tests.support.projects import numbered_cases, wait_for
+from tests.support.projects import Folder, numbered_cases, wait_for
 
+EXAMPLE = Path(__file__).parents[2] / "examples" / "regions"
 ENVIRONMENTS = ("eu", "us", "staging")
 FALLEN = {"q0", "q1", "q2"}
 
@@ -161,3 +164,17 @@ class TestCommands:
         regions.folder.watch["environments"] = environments
         regions.folder.save()
         assert problem in regions.folder.run("validate", status=2).stderr
+
+
+def test_the_worked_example_finds_retrieval_as_the_cause_in_both_regions(tmp_path):
+    folder = Folder.of(shutil.copytree(EXAMPLE, tmp_path / "regions"))
+    folder.record()
+    with folder.serving() as daemon:
+        wait_for(lambda: len(daemon.events("run_finished")) == 6)
+        for name in ("eu", "us"):
+            (folder.root / f"{name}.broken").touch()
+        folder.run("deploy", "r102", "--note", "index rebuilt")
+        wait_for(lambda: len(daemon.events("incident_opened")) == 2)
+    assert states(folder, 1) == {"eu": "incident", "us": "incident", "staging": "at_baseline"}
+    shown = folder.run("incidents", "show", 1).stdout
+    assert all(words in shown for words in ("retrieval.", "refund.md", "welcome.md", "r102"))

@@ -53,6 +53,14 @@ class Folder:
         self.write_cases(cases)
         self.save()
 
+    @classmethod
+    def of(cls, root):
+        """A project that is on disk already."""
+        found = cls.__new__(cls)
+        found.root, found.config = root, {"listen": f"127.0.0.1:{free_port()}"}
+        found.env = {"DRIFTWATCH_LISTEN": found.config["listen"]}
+        return found
+
     def save(self):
         self.path.write_text(json.dumps(self.config, indent=1))
 
