@@ -1,10 +1,4 @@
-"""A store that the first release left in the middle of its work, on SQLite and on PostgreSQL.
-
-It holds a resolved fall (1), and open incidents of each kind: a silenced gap (2), a critical case
-(3), an acknowledged fall of q1 (4) and an erring case (5). A further fall, of q2, waits for its
-confirmation. The watch is silenced, no message has been delivered, and one label was given in
-the browser.
-"""
+"""Stores that releases left in the middle of their work, on SQLite and on PostgreSQL."""
 
 import json
 import shutil
@@ -21,42 +15,74 @@ from tests.support.chat_server import ChatServer
 from tests.support.programs import find_program, free_port
 from tests.support.projects import Folder, wait_for
 
-STORED = Path(__file__).parent / "v1-in-use"
+HERE = Path(__file__).parent
+LATER = [path.name for path in sorted(HERE.glob("v*-in-use"))[1:]]
 
 
 class InUse(Folder):
-    def __init__(self, root, hook):
+    def __init__(self, stored, root, hook):
         self.root, self.config = root, {"listen": f"127.0.0.1:{free_port()}"}
         self.env = {"DRIFTWATCH_LISTEN": self.config["listen"], "FORMATS_PORT": str(hook.port)}
-        self.env |= {"FORMATS_BROKEN": "q0 q1 q2 s0 s1 s2", "FORMATS_ERRING": "q4"}
         self.sent = hook.requests
-        shutil.copytree(STORED, root)
+        shutil.copytree(stored, root)
 
     def told(self, kind):
         return [each["title"] for each in self.sent if each["kind"] == kind]
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def project(request, tmp_path):
+def project(request, tmp_path, release):
+    stored = HERE / release
     with ChatServer() as hook:
         hook.raw = lambda _: web.Response()
-        project = InUse(tmp_path / "project", hook)
-        project.printed = STORED / "printed" / request.param
+        project = InUse(stored, tmp_path / "project", hook)
+        project.printed = stored / "printed" / request.param
         if request.param == "sqlite":
             project.env["DRIFTWATCH_STORE"] = "sqlite:///store.db"
             with closing(sqlite3.connect(project.root / "store.db")) as store:
-                store.executescript((STORED / "store.sql").read_text(encoding="utf-8"))
+                store.executescript((stored / "store.sql").read_text(encoding="utf-8"))
         else:
             address = project.env["DRIFTWATCH_STORE"] = request.getfixturevalue("database")
-            load = [find_program("psql"), "--set=ON_ERROR_STOP=1", "-f", STORED / "postgresql.sql"]
+            load = [find_program("psql"), "--set=ON_ERROR_STOP=1", "-f", stored / "postgresql.sql"]
             subprocess.run([*load, address], check=True, capture_output=True)
         yield project
 
 
-def test_it_opens_whole_and_the_daemon_goes_on_where_the_first_release_stopped(project):
+def check_that_it_prints_what_it_printed(project):
     for file in project.printed.iterdir():
         then = json.loads(file.read_text())
         assert without_additions(project.json(*file.stem.split("_")), then) == then
+
+
+@pytest.mark.parametrize("release", LATER)
+def test_it_opens_whole_and_its_open_incidents_page_no_more_and_resolve(project):
+    """It holds a repaired fall (1), an accepted gap (2), a silenced critical case (3) and an
+    acknowledged fall (4). No message has been delivered."""
+    check_that_it_prints_what_it_printed(project)
+    endings = [project.json("incidents", "show", number)["ending"] for number in (1, 2, 3, 4)]
+    assert endings == ["repaired", "accepted", None, None]
+
+    project.env["FORMATS_BROKEN"] = "q0 q1 s0 s1 s2"
+    with project.serving() as daemon:
+        project.run("incidents", "recheck", 4)
+        wait_for(lambda: len(project.told("resolved")) == 2 and daemon.events("run_finished"))
+        assert daemon.events("incident_paged") == []
+
+    project.env["FORMATS_BROKEN"] = "s0 s1 s2"
+    with project.serving():
+        project.run("incidents", "recheck", 3)
+        wait_for(lambda: len(project.told("resolved")) == 4)
+
+
+@pytest.mark.parametrize("release", ["v1-in-use"])
+def test_it_opens_whole_and_the_daemon_goes_on_where_the_first_release_stopped(project):
+    """It holds a resolved fall (1), and open incidents of each kind: a silenced gap (2), a critical
+    case (3), an acknowledged fall of q1 (4) and an erring case (5). A further fall, of q2, waits for
+    its confirmation. The watch is silenced, no message has been delivered, and one label was given
+    in the browser."""
+    project.env |= {"FORMATS_BROKEN": "q0 q1 q2 s0 s1 s2", "FORMATS_ERRING": "q4"}
+    check_that_it_prints_what_it_printed(project)
+
     project.run("incidents", "silence", "--for", 0)
 
     with project.serving() as daemon:
