@@ -60,7 +60,7 @@ def test_it_opens_whole_and_its_open_incidents_page_no_more_and_resolve(project)
     acknowledged fall (4). No message has been delivered."""
     check_that_it_prints_what_it_printed(project)
     endings = [project.json("incidents", "show", number)["ending"] for number in (1, 2, 3, 4)]
-    assert endings == ["repaired", "accepted", None, None]
+    assert endings == ["resolved", "accepted", None, None]
 
     project.env["FORMATS_BROKEN"] = "q0 q1 s0 s1 s2"
     with project.serving() as daemon:
@@ -77,9 +77,9 @@ def test_it_opens_whole_and_its_open_incidents_page_no_more_and_resolve(project)
 @pytest.mark.parametrize("release", ["v1-in-use"])
 def test_it_opens_whole_and_the_daemon_goes_on_where_the_first_release_stopped(project):
     """It holds a resolved fall (1), and open incidents of each kind: a silenced gap (2), a critical
-    case (3), an acknowledged fall of q1 (4) and an erring case (5). A further fall, of q2, waits for
-    its confirmation. The watch is silenced, no message has been delivered, and one label was given
-    in the browser."""
+    case (3), an acknowledged fall of q1 (4) and an erring case (5). A further fall, of q2, waits
+    for its confirmation. The watch is silenced, no message has been delivered, and one label was
+    given in the browser."""
     project.env |= {"FORMATS_BROKEN": "q0 q1 q2 s0 s1 s2", "FORMATS_ERRING": "q4"}
     check_that_it_prints_what_it_printed(project)
 

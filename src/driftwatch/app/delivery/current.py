@@ -25,9 +25,12 @@ def is_outdated(session: Session, entry: OutboxEntry, now: datetime) -> bool:
     incident = session.incidents.get(entry.incident_id or 0) if _has_waited(entry, now) else None
     if incident is None or kind in (MessageKind.RESOLVED, MessageKind.NOTICE):
         return False
+    others = session.outbox.of_incident(incident.id, entry.destination)
+    if entry.destination == "webhook" and kind is not MessageKind.REMINDER:
+        # It feeds a program, which is owed the incident's whole story as long as that is in order.
+        return any(each.id > entry.id and each.state == SENT for each in others)
     if incident.resolved_at:
         return True
-    others = session.outbox.of_incident(incident.id, entry.destination)
     later = {each.message.kind for each in others if each.id > entry.id and each.state != DROPPED}
     if kind is MessageKind.REMINDER:
         return _is_handled(session, incident, now) or bool(later & {kind, MessageKind.PAGE})
