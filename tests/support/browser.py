@@ -61,7 +61,8 @@ async def look_again(page):
 
 async def press(page, key):
     """A key that leads to another page. Gives that page's HTML."""
-    async with page.expect_navigation(wait_until="commit") as arrival:
-        await page.keyboard.press(key)
+    await page.evaluate("document.getElementById('main').dataset.left = ''")
+    await page.keyboard.press(key)
+    await page.wait_for_selector("#main:not([data-left])")
     await page.wait_for_load_state()
-    return await (await arrival.value).text()
+    return await page.content()

@@ -79,3 +79,35 @@ async def test_a_bad_label_is_refused_and_a_judge_that_is_down_gives_no_report(l
     line.server.status = 500
     assert (await web.ask("POST", f"{HERE}/judge")).status == 503
     assert "has not been compared" in await web.text(f"{HERE}/judge")
+
+
+async def test_the_flag_is_as_current_as_the_figures_beside_it(line):
+    line.server.model = "stand-in-2"
+    await line.advance(days=1)
+    async with site(line) as web:
+        assert "0 of 20 labelled" in await web.text(f"{HERE}/judge")
+        await web.ask("POST", f"{HERE}/labelling", data={"name": "first", "size": "30"})
+        await label(web, "first", 5)
+        assert "5 of 20 labelled" in await web.text(f"{HERE}/judge")
+
+        await label(web, "first", 19)
+        await web.ask("POST", f"{HERE}/judge")
+        page = await web.text(f"{HERE}/judge")
+    assert "The judge is trusted" in page
+    assert "Recalibration is due" not in page
+
+
+async def test_a_settled_dispute_is_in_the_figures_without_a_wait_for_the_next_tick(line, web):
+    form = await shown(web, "second")
+    other = {"pass": "fail", "fail": "pass"}[form["label"]]
+    await web.ask("POST", f"{HERE}/labels", data=form | {"label": other})
+    await label(web, "first", 24)
+    await web.ask("POST", f"{HERE}/judge")
+    await line.work()
+    assert "of 23)" in await web.text(f"{HERE}/judge")
+
+    await web.ask("POST", f"{HERE}/dispute", data=form | {"name": "third"})
+    assert "is grading the latest labels" in await web.text(f"{HERE}/judge")
+    (asked,) = line.read(lambda session: session.confirmations.pending())
+    await line.watcher.confirm(asked)
+    assert "of 24)" in await web.text(f"{HERE}/judge")

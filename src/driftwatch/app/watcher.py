@@ -188,6 +188,7 @@ class Watcher:
         if not tx.session.runs.finish(run, found.counts):
             return None
         record_reported(tx.session, self.watch, run)
+        incidents.record_recheck_result(tx, run)
         if not is_in_force(tx.session, self.watch):
             tx.request_run(run.tier)  # a new baseline was approved while it ran
             return run

@@ -11,6 +11,7 @@ import typer
 from driftwatch.cli import options
 from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, WatchName
 from driftwatch.cli.output import say, say_json, say_quoted, say_table
+from driftwatch.records import word_changes
 from driftwatch.records.text import excerpt, moment, plural
 
 if TYPE_CHECKING:
@@ -100,6 +101,8 @@ def show(
                 say_quoted(reply if len(reply) < 600 else excerpt(reply, 600))
             retrieved = sample.documents_before if when == "before" else sample.documents_after
             say_table((("retrieved", each) for each in retrieved), "    ")
+        if changed := word_changes.in_words(sample.before, sample.after):
+            say(f"  what differs: {changed}")
     say("\nTimeline", bold=True)
     say_table(((moment(event.at), event.kind, event.text) for event in events), "  ")
 
@@ -160,7 +163,7 @@ def recheck(incident_id: Id, watch: WatchName = None, config: Config = DEFAULT_C
     from driftwatch.app.commands import incidents
 
     with transaction(config, watch, incident_id) as tx:
-        runs = incidents.recheck(tx, incident_id)
+        runs = incidents.recheck(tx, incident_id, options.who(None))
     for run in runs:
         say(f"The daemon will make {run.tier} run {run.id} in a moment.")
 

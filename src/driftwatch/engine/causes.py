@@ -1,5 +1,6 @@
 """Gathering what a page about failing cases says: the cases, replies before and after, a cause."""
 
+import json
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -245,6 +246,10 @@ def _shown(reply: Reply | None, turn: int | None) -> str | None:
     if reply is None:
         return None
     reply = reply.of_turn(turn)
-    text = reply.text or ", ".join(f"[calls {call.name}]" for call in reply.tool_calls)
+    calls = (
+        f"[calls {call.name} {json.dumps(call.arguments, ensure_ascii=False, sort_keys=True)}]"
+        for call in reply.tool_calls
+    )
+    text = "\n".join(filter(None, (*calls, reply.text)))
     half = _LONGEST_REPLY // 2
     return text if len(text) <= _LONGEST_REPLY else f"{text[:half]}\n…\n{text[-half:]}"

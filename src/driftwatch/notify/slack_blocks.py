@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from driftwatch.notify import slack_buttons
+from driftwatch.records import word_changes
 from driftwatch.records.buttons import PageState
 from driftwatch.records.incidents import Ending
 from driftwatch.records.messages import Fact, Message, MessageKind, Sample, Summary
@@ -183,6 +184,8 @@ def _sample(sample: Sample) -> Iterator[Payload]:
         if reply is not None:
             yield _section(_text(f"{case}, {when}:", bold=True))
             yield {"type": "rich_text_quote", "elements": [_text(_line(reply, REPLY_LENGTH))]}
+    if changed := word_changes.in_words(sample.before, sample.after):
+        yield _section(_text("What differs: ", bold=True), _text(_line(changed, CASE_LENGTH)))
     if sample.reason:
         why = _text(_line(sample.reason, REPLY_LENGTH))
         yield _section(_text("Why it fails: ", bold=True), why)

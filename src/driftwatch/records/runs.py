@@ -10,7 +10,7 @@ from typing import Self
 from driftwatch.records.calls import Identity, Usage
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Tally
-from driftwatch.records.text import moment
+from driftwatch.records.text import moment, percent
 
 
 class Purpose(StrEnum):
@@ -131,6 +131,13 @@ class Run:
     @property
     def rate(self) -> float | None:
         return self.score.tally.rate if self.measured else None
+
+    @property
+    def result_in_words(self) -> str:
+        if self.measured:
+            return f"the {self.tier} run passed {percent(self.rate)} ({self.score.tally})"
+        why = self.reasons[0].message if self.reasons else "no reason was stored"
+        return f"the {self.tier} run gave no verdict: {why}"
 
     @property
     def seconds(self) -> float | None:

@@ -40,6 +40,7 @@ class SignalPoint(NamedTuple):
     run_id: str
     at: datetime
     signals: dict[str, float]
+    baseline_digest: str | None
 
 
 class Waiting(NamedTuple):
@@ -166,7 +167,8 @@ class Runs(Repository):
 
     def signal_points(self, watch: str, tier: Tier, since: datetime) -> list[SignalPoint]:
         """The signals of the daemon's results that have a verdict, oldest first."""
-        query = select(runs.c.id, runs.c.started_at, runs.c.signals).order_by(runs.c.seq)
+        query = select(runs.c.id, runs.c.started_at, runs.c.signals, runs.c.baseline_digest)
+        query = query.order_by(runs.c.seq)
         query = query.where(_results(watch, tier), _MEASURED, runs.c.started_at >= since)
         return [SignalPoint(*row) for row in self._connection.execute(query) if row.signals]
 

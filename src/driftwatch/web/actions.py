@@ -8,6 +8,8 @@ from urllib.parse import quote
 from aiohttp import web
 
 from driftwatch.app.commands import incidents
+from driftwatch.engine.alerting.transaction import WatchTransaction
+from driftwatch.engine.model_changes import changed_replies
 from driftwatch.records.cases import Tier
 from driftwatch.records.names import environment_of
 from driftwatch.records.runs import Run
@@ -21,6 +23,7 @@ from driftwatch.web.responses import (
     chosen,
     form_of,
     incident_of,
+    person_of,
     see,
     watch_names_of,
     watcher_of,
@@ -50,7 +53,7 @@ async def silence(request: web.Request) -> web.Response:
 
 @routes.post(f"/{INCIDENT}/recheck")
 async def recheck(request: web.Request) -> web.Response:
-    await _at_incident(request, incidents.recheck)
+    await _at_incident(request, incidents.recheck, person_of(request) or "on-call")
     return _back(request, "")
 
 
@@ -74,7 +77,13 @@ async def silence_watch(request: web.Request) -> web.Response:
 async def accept_replies(request: web.Request) -> web.Response:
     form, watcher = await form_of(request), watcher_of(request)
     (name, reason), role = _approval_in(form), str(form.get("role", "")) or None
-    await watcher.transact(lambda tx: incidents.accept_replies(tx, role, name, reason))
+
+    def act(tx: WatchTransaction) -> None:
+        change = changed_replies(tx.session, tx.watch).get(role or "")
+        incidents.require_as_seen(change, str(form.get("seen", "")))
+        incidents.accept_replies(tx, role, name, reason)
+
+    await watcher.transact(act)
     request.app[DAEMON].wake()
     return remembering(name, see(request, f"watches/{watcher.watch.name}"))
 
@@ -129,9 +138,14 @@ def _length_in(form: Mapping[str, Any]) -> timedelta:
 
 
 async def _at_incident(request: web.Request, command: Callable[..., object], *args: object) -> None:
-    daemon = request.app[DAEMON]
+    daemon, seen = request.app[DAEMON], str((await form_of(request)).get("seen", ""))
     found = await daemon.store.reading(lambda session: incident_of(request, session))
-    await watcher_of(request, found.watch).transact(lambda tx: command(tx, found.id, *args))
+
+    def act(tx: WatchTransaction) -> None:
+        incidents.require_as_seen(incidents.find(tx.session, found.id), seen)
+        command(tx, found.id, *args)
+
+    await watcher_of(request, found.watch).transact(act)
     daemon.wake()
 
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import urlencode
 
 from aiohttp import web
 
@@ -44,7 +43,7 @@ async def report(request: web.Request) -> web.Response:
     under_way = bool(grading and grading.under_way)
 
     def view(session: Session) -> dict[str, Any]:
-        shown = judge.report(session, watch, person, reveal)
+        shown = judge.report(session, watch, person, reveal, request.app[DAEMON].clock())
         return {**shown, "sizes": _SIZES, "grading": grading, "under_way": under_way}
 
     return await page(request, "judge", view)
@@ -56,7 +55,7 @@ async def measure(request: web.Request) -> web.Response:
     watcher, form, gradings = _judged(request), await form_of(request), request.app[GRADINGS]
     name = watcher.watch.name
     if not (name in gradings and gradings[name].under_way):  # or each click pays for every call
-        gradings[name] = Grading(watcher.context, request.app[DAEMON].wake)
+        gradings[name] = Grading(watcher, request.app[DAEMON].wake)
     if "background" not in form:
         grading = gradings[name]
         await asyncio.shield(grading.task)
@@ -94,21 +93,24 @@ async def prompt(request: web.Request) -> web.Response:
     if not person:
         return see(request, f"watches/{watch.name}/judge")
     place, query = number_of(request, "place", 1), request.query
-    last = (query["item"], query.get("criterion", "")) if "item" in query else None
-    named = (query["show"], query.get("on", "")) if "show" in query else None
-    asked = last if "again" in query else named
-    return await page(
-        request, "labelling", lambda s: judge.prompt(s, watch, person, place, last, asked)
-    )
+    asked = (query["show"], query.get("on", "")) if "show" in query else None
+    return await page(request, "labelling", lambda s: judge.prompt(s, watch, person, place, asked))
+
+
+@routes.get("/watches/{watch}/labelled")
+async def own_labels(request: web.Request) -> web.Response:
+    watch, person = _judged(request).watch, person_of(request)
+    if not person:
+        return see(request, f"watches/{watch.name}/judge")
+    return await page(request, "labelled", lambda s: judge.own_labels(s, watch, person))
 
 
 @routes.post("/watches/{watch}/labels")
 async def label(request: web.Request) -> web.Response:
     watcher, form = _judged(request), await form_of(request)
     place = number_of(request, "place", 1)
-    name, item, criterion = await _record(request, form, settles=False)
-    query = urlencode({"place": place, "item": item, "criterion": criterion})
-    return remembering(name, see(request, f"watches/{watcher.watch.name}/labelling?{query}"))
+    name = await _record(request, form, settles=False)
+    return remembering(name, see(request, f"watches/{watcher.watch.name}/labelling?place={place}"))
 
 
 @routes.get("/watches/{watch}/dispute")
@@ -124,7 +126,9 @@ async def dispute(request: web.Request) -> web.Response:
 
 @routes.post("/watches/{watch}/dispute")
 async def settle(request: web.Request) -> web.Response:
-    name, *_ = await _record(request, await form_of(request), settles=True)
+    name = await _record(request, await form_of(request), settles=True)
+    await _judged(request).tick()  # the reply now counts, so have the judge grade it
+    request.app[DAEMON].wake()
     return remembering(name, see(request, f"watches/{_judged(request).watch.name}/judge"))
 
 
@@ -139,10 +143,8 @@ async def download(request: web.Request) -> web.Response:
     )
 
 
-async def _record(
-    request: web.Request, form: Mapping[str, Any], *, settles: bool
-) -> tuple[str, str, str]:
-    """Keep the form's label. Gives its labeller, item and criterion."""
+async def _record(request: web.Request, form: Mapping[str, Any], *, settles: bool) -> str:
+    """Keep the form's label. Gives its labeller."""
     watcher, passed = _judged(request), required(form, "label", {"pass": True, "fail": False})
     name, item, criterion = name_in(form), str(form.get("item", "")), str(form.get("criterion", ""))
     note = str(form["note"]) if "note" in form else None
@@ -151,7 +153,7 @@ async def _record(
             tx.session, watcher.watch, item, criterion, passed, name, tx.now, note, settles
         )
     )
-    return name, item, criterion
+    return name
 
 
 def _judged(request: web.Request) -> Watcher:

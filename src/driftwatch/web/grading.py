@@ -6,7 +6,7 @@ from collections.abc import Callable
 import structlog
 from aiohttp import web
 
-from driftwatch.engine.context import Context
+from driftwatch.app.watcher import Watcher
 from driftwatch.engine.measuring.paid_calls import Progress, first_reason
 from driftwatch.monitors.judge import labelling
 from driftwatch.records.attempts import Attempt, Outcome
@@ -18,12 +18,12 @@ log = structlog.get_logger()
 class Grading(Progress):
     """One grading, from its start. `on_end` is called when it has ended, however it did."""
 
-    def __init__(self, context: Context, on_end: Callable[[], None]) -> None:
+    def __init__(self, watcher: Watcher, on_end: Callable[[], None]) -> None:
         self.total = self.done = self.errors = 0
         self.last_error = ""
         self.problem: str | None = None  # why it gave no report
-        self.started_at = context.clock()
-        self.task = asyncio.create_task(self._measure(context))
+        self.started_at = watcher.context.clock()
+        self.task = asyncio.create_task(self._measure(watcher))
         self.task.add_done_callback(lambda _: on_end())
 
     @property
@@ -38,13 +38,14 @@ class Grading(Progress):
         if attempt.outcome is Outcome.ERROR:
             self.errors, self.last_error = self.errors + 1, first_reason(attempt)
 
-    async def _measure(self, context: Context) -> None:
+    async def _measure(self, watcher: Watcher) -> None:
         try:
-            report = await labelling.measure(context, self)
+            report = await labelling.measure(watcher.context, self)
+            await watcher.tick()  # so that the flag follows now, and not at the next tick
         except UserError as error:
             self.problem = str(error)
         except Exception:
-            log.exception("grading_failed", watch=context.watch.name)
+            log.exception("grading_failed", watch=watcher.watch.name)
             self.problem = "the grading failed; the log says why"
         else:
             self.problem = (

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlencode
 
+from driftwatch.app.commands.incidents import mark_of
 from driftwatch.app.reports.incidents import handling_of
 from driftwatch.app.reports.search import CaseFilter, Result
+from driftwatch.records import word_changes
 from driftwatch.records.names import environment_of
 from driftwatch.records.text import excerpt, moment, percent, plural, printable, span
 
@@ -68,6 +70,8 @@ def _environment() -> "Environment":
         content_policy=content_policy,
         case_path=case_path,
         plural=plural,
+        pieces=word_changes.pieces,
+        mark_of=mark_of,
         environment_of=environment_of,
         scripts=_SCRIPTS,
         handling_of=handling_of,

@@ -136,10 +136,37 @@ async def test_a_double_click_draws_one_sample_and_gives_one_label(browser, page
             await act()
 
         await twice(page.get_by_role("button", name="Pass").click, 1000, 1)
-        await twice(lambda: page.keyboard.press("f"), 2000, 2)
-        await set_clock(page, 3000)
         await press(page, "f")
-    assert sorted(label.passed for label in labels_of(line).labels) == [False, False, True]
+    assert sorted(label.passed for label in labels_of(line).labels) == [False, True]
+
+
+async def test_keys_typed_quickly_all_count_and_any_earlier_label_can_be_corrected(page, line):
+    def given():
+        return "".join("p" if each.passed else "f" for each in sorted_labels())
+
+    def sorted_labels():
+        return sorted(labels_of(line).labels, key=lambda label: order.index(label.item))
+
+    async with site(line) as web:
+        await page.goto(web.url + JUDGE_PAGE)
+        await begin(page, "first")
+        await page.keyboard.type("ppffpfff")
+        await expect(page.locator("header .crumbs")).to_contain_text("8 done")
+        order = [label.item for label in labels_of(line).labels]
+        assert given() == "ppffpfff"
+
+        await page.keyboard.type("bbbp")
+        await expect(page.get_by_role("status")).to_have_count(0)
+        await page.keyboard.type("p")
+        await expect(page.locator("header .crumbs")).to_contain_text("9 done")
+        order.append(next(each.item for each in labels_of(line).labels if each.item not in order))
+        assert given() == "ppffppffp"
+
+        await page.get_by_role("link", name="Your labels").click()
+        await page.get_by_role("link", name="Open and correct").last.click()
+        await expect(page.get_by_role("status")).to_contain_text("You labelled this a pass")
+        await press(page, "f")
+        assert given() == "fpffppffp"
 
 
 async def test_a_login_that_ends_while_labelling_leads_back_to_the_reply_and_note(page, line):
@@ -152,7 +179,8 @@ async def test_a_login_that_ends_while_labelling_leads_back_to_the_reply_and_not
         reply = await page.locator("#reply .text").inner_text()
         await page.get_by_label("A note").fill("worth keeping")
         line.now += timedelta(days=31)
-        await page.get_by_role("button", name="Fail").click()
+        await page.get_by_label("A note").blur()
+        await page.keyboard.press("f")
         await expect(page.get_by_role("status")).to_contain_text("was not saved")
         await log_in(page, "open sesame, please")
         await expect(page.get_by_role("alert")).to_contain_text("Your label, fail, was not saved")

@@ -7,7 +7,7 @@ from driftwatch.app.commands import incidents
 from driftwatch.engine.alerting.transaction import WatchTransaction
 from driftwatch.records.buttons import Action, Press
 from driftwatch.records.faults import UserError
-from driftwatch.records.incidents import Incident, IncidentEvent
+from driftwatch.records.incidents import Incident
 from driftwatch.records.text import moment
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
@@ -55,10 +55,7 @@ def press_button(tx: WatchTransaction, press: Press) -> str | None:
 def _act(tx: WatchTransaction, press: Press) -> tuple[str, ...]:
     """Gives the ids of the runs that it queued."""
     if press.action is Action.RECHECK:
-        runs = incidents.recheck(tx, press.incident_id)
-        event = IncidentEvent(tx.now, "rechecked", f"by {press.by}")
-        tx.session.incidents.log(press.incident_id, event)
-        return tuple(run.id for run in runs)
+        return tuple(run.id for run in incidents.recheck(tx, press.incident_id, press.by))
     if press.action is Action.ACKNOWLEDGE:
         incidents.acknowledge(tx, press.incident_id, press.by)
     else:

@@ -13,8 +13,9 @@ from driftwatch.engine.model_changes import ROLES, changed_replies
 from driftwatch.engine.profile import PROFILE
 from driftwatch.monitors.replies import changes as reply_changes
 from driftwatch.records.cases import Tier
+from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import UserError
-from driftwatch.records.incidents import Incident
+from driftwatch.records.incidents import Finding, Incident
 from driftwatch.records.names import environment_of, suite_of
 from driftwatch.records.runs import Run
 from driftwatch.store.session import Session
@@ -47,6 +48,20 @@ def with_group(session: Session, incident: Incident[object]) -> list[Incident[ob
     return [incident, *(each for each in others if not (each.resolved_at or each.new_harm))]
 
 
+def mark_of(shown: Incident[object] | Finding) -> str:
+    """Stands for what a page shows of an incident or a change of replies."""
+    if isinstance(shown, Incident):
+        return digest_of([shown.pages, shown.new_harm, mark_of(shown.finding)])
+    return digest_of([shown.headline, shown.run_id, shown.onset_at.isoformat()])
+
+
+def require_as_seen(now: Incident[object] | Finding | None, mark: str | None) -> None:
+    """An action applies only to what the person saw. `mark` is from the page that they acted on."""
+    if now and mark and mark != mark_of(now):
+        headline = (now.finding if isinstance(now, Incident) else now).headline
+        raise UserError(f"this changed after your page was shown, so look at it again: {headline}")
+
+
 def acknowledge(tx: WatchTransaction, incident_id: int, by: str) -> Incident[object]:
     """With the rest of its group."""
     done = [incidents.acknowledge(own, each, by) for own, each in _group(tx, incident_id)]
@@ -64,10 +79,11 @@ def silence(tx: WatchTransaction, incident_id: int | None, length: timedelta, by
             incidents.silence(own, each, tx.now + length, by)
 
 
-def recheck(tx: WatchTransaction, incident_id: int) -> list[Run]:
+def recheck(tx: WatchTransaction, incident_id: int, by: str = "on-call") -> list[Run]:
     """Queue a run of each tier that can show the incident to be over."""
     incident = _still_open(tx, incident_id)
     tiers = monitor_named(incident.kind).tiers_to_recheck(tx.view, incident) or [Tier.FULL]
+    incidents.record_recheck(tx, incident_id, list(tiers), by)
     return [request_run(tx, tier) for tier in tiers]
 
 

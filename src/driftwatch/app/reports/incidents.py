@@ -68,7 +68,14 @@ def waiting_for(session: Session, incident: Incident[object], now: datetime) -> 
     if repaired:
         detail = f"a run looked repaired, but fresh attempts did not end the incident; {coming}"
         return Waiting("waiting for a repair", detail, next(iter(repaired.values())).run_id)
-    return Waiting("waiting for a repair", coming)
+    runs = filter(None, (session.runs.latest(incident.watch, tier) for tier in tiers))
+    last = max(runs, key=lambda run: run.started_at, default=None)
+    if not (last and last.finished_at and last.finished_at > incident.opened_at):
+        return Waiting("waiting for a repair", coming)
+    signal = signal_in_words(incident, last)
+    result = f"the {last.tier} run gave {signal}" if signal else last.result_in_words
+    detail = f"at {moment(last.finished_at)}, {result}; {coming}"
+    return Waiting("waiting for a repair", detail, last.id)
 
 
 def can_end(confirmation: Confirmation, incident: Incident[object]) -> bool:

@@ -55,6 +55,11 @@ class CaseFilter:
     def __bool__(self) -> bool:
         return bool(self.text or self.category or self.result)
 
+    def id_rank(self, case_id: str) -> tuple[bool, bool]:
+        """Lowest for the id that was searched for, and then for ids that hold the text."""
+        text, own = _plain(self.text), _plain(case_id)
+        return own != text, text not in own
+
     def matching(
         self,
         counts: Counts,

@@ -11,8 +11,10 @@ from driftwatch.engine.alerting import repairs
 from driftwatch.engine.alerting.notices import send_notice
 from driftwatch.engine.alerting.transaction import CASES_IN_A_MESSAGE, WatchTransaction
 from driftwatch.engine.observations import Notice, Problem, Update
+from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Ending, Incident, IncidentEvent
 from driftwatch.records.messages import Fact, IncidentRef, Message, MessageKind
+from driftwatch.records.runs import Run
 from driftwatch.records.text import moment, span
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
@@ -23,6 +25,7 @@ log = structlog.get_logger()
 
 SILENCE: Key[datetime] = Key("silence", datetime)  # when a silence of the whole watch ends
 SILENCED_BY: Key[str] = Key("silenced_by", str)
+_RECHECKING: Key[list[Tier]] = Key("rechecking", list[Tier])  # by incident: results still to come
 
 
 def report(tx: WatchTransaction, problem: Problem) -> None:
@@ -83,6 +86,21 @@ def acknowledge(tx: WatchTransaction, incident: Incident[E], by: str) -> Inciden
 
 def silence(tx: WatchTransaction, incident: Incident[E], until: datetime, by: str) -> Incident[E]:
     return _handled(tx, replace(incident, silenced_until=until), *_silence_event(tx, until, by))
+
+
+def record_recheck(tx: WatchTransaction, incident_id: int, tiers: list[Tier], by: str) -> None:
+    tx.session.incidents.log(incident_id, IncidentEvent(tx.now, "rechecked", f"by {by}"))
+    tx.session.memory.put(tx.watch, _RECHECKING.of(str(incident_id)), tiers)
+
+
+def record_recheck_result(tx: WatchTransaction, run: Run) -> None:
+    """Put the run's result on the timeline of each incident that asked for it."""
+    for incident in tx.session.incidents.open(tx.watch):
+        key = _RECHECKING.of(str(incident.id))
+        if run.tier in (tiers := tx.session.memory.get(tx.watch, key) or []):
+            event = IncidentEvent(tx.now, "recheck result", run.result_in_words)
+            tx.session.incidents.log(incident.id, event)
+            tx.session.memory.put(tx.watch, key, [t for t in tiers if t is not run.tier] or None)
 
 
 def silence_watch(tx: WatchTransaction, until: datetime, by: str) -> None:

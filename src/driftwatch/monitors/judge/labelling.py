@@ -18,9 +18,10 @@ from driftwatch.engine.measuring.paid_calls import Progress
 from driftwatch.grading.rubric import Criterion
 from driftwatch.grading.subject import Subject
 from driftwatch.monitors.judge import errors as judge_errors
-from driftwatch.monitors.judge import sampling, verdicts
+from driftwatch.monitors.judge import flag, sampling, verdicts
 from driftwatch.monitors.judge.questions import judge_of, questions, shown
 from driftwatch.monitors.judge.report import Report, report_of
+from driftwatch.monitors.judge.state import CALIBRATION, CalibrationState
 from driftwatch.records.faults import UserError
 from driftwatch.records.names import suite_of
 from driftwatch.records.text import excerpt, printable
@@ -192,6 +193,20 @@ def last_report(session: Session, watch: Watch) -> Report | None:
     """From the verdicts at hand, with no call. Items not yet graded count under `errors`."""
     found = verdicts.latest(session, watch, (verdicts.DAEMON, verdicts.REPORT))
     return report_of(watch, load(session, watch), found) if found else None
+
+
+def state_now(
+    session: Session, watch: Watch, labels: Labels, now: datetime
+) -> CalibrationState | None:
+    """The stored state, with the labels and verdicts that the daemon has yet to take in."""
+    state = session.memory.get(watch.name, CALIBRATION)
+    if not (state and state.due and state.setup == watch.judge_digest):
+        return state
+    found = verdicts.latest(session, watch, (verdicts.DAEMON, verdicts.REPORT))
+    if found and (report := report_of(watch, labels, found)).complete:
+        state = flag.aged(flag.rechecked(state, watch, labels, found, report), watch, now)
+    replies = sampling.latest_ids(session, watch, state, now)
+    return flag.counted(state, watch, labels, replies, found, now)
 
 
 def _tell_each_environment(session: Session, watch: Watch) -> None:

@@ -207,7 +207,7 @@ def _move(
         yield replace(_flag_notice(before, after, new), unless_sent=unless_sent)
     due = watch.judge and (_is_stale(after) or view.get(labelling.NEWS))
     waiting = view.drill or (after.retry_at and after.retry_at > view.now)
-    if due and not (waiting or _is_rechecking(view)):
+    if due and not (waiting or is_rechecking(view.session, view.watch)):
         yield FreshAttempts(RecalibrationMonitor.name, suspicion=False)
         view.put(labelling.NEWS, None)
         # Should it crash, the next is not at once.
@@ -220,12 +220,10 @@ def _move(
         view.put(RECALIBRATION_DUE, shared)
 
 
-def _is_rechecking(view: WatchView) -> bool:
+def is_rechecking(session: Session, watch: str) -> bool:
     """In any environment, since they share the verdicts."""
-    pending = (
-        e for e in view.session.confirmations.pending() if e.kind == RecalibrationMonitor.name
-    )
-    return any(suite_of(each.watch) == suite_of(view.watch) for each in pending)
+    pending = (e for e in session.confirmations.pending() if e.kind == RecalibrationMonitor.name)
+    return any(suite_of(each.watch) == suite_of(watch) for each in pending)
 
 
 def _flag_notice(before: CalibrationState, after: CalibrationState, new: dict[str, str]) -> Notice:

@@ -15,26 +15,52 @@
     location.replace(`${location.origin}${location.pathname}/${location.search}`);
   }
 
+  const waiting = [];  // keys that were typed, the first of which is being acted on
+
   // A key presses the button that names it. On a keyboard that is not Latin, its position counts.
   document.addEventListener("keydown", (event) => {
     const typing = event.target.matches("input, textarea, select");
     if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     const key = /^[ -~]$/.test(event.key) ? event.key : event.code.replace("Key", "");
-    for (const button of document.querySelectorAll("[aria-keyshortcuts]")) {
-      if (button.getAttribute("aria-keyshortcuts") === key.toLowerCase()) button.click();
-    }
+    if (waiting.push(key.toLowerCase()) === 1) pressWaiting();
   });
+
+  // A browser drops the keys that are typed while it loads a page. So where one reply follows
+  // another, the next is fetched into this page, and keys wait their turn.
+  async function pressWaiting() {
+    for (; waiting.length; waiting.shift()) {
+      const button = [...document.querySelectorAll("[aria-keyshortcuts]")]
+        .find((each) => each.getAttribute("aria-keyshortcuts") === waiting[0]);
+      if (!button) continue;
+      const staysHere = document.querySelector("[data-address]") && (button.form || button.href);
+      if (staysHere && await showNext(button).catch(() => false)) continue;
+      waiting.length = 0;
+      return button.click();  // after a failure too, so that the browser shows what went wrong
+    }
+  }
+
+  async function showNext(button) {
+    const { form } = button;
+    const response = await (form
+      ? fetch(button.getAttribute("formaction") ?? form.action,
+        { method: "POST", body: new URLSearchParams(new FormData(form, button)) })
+      : fetch(button.href));
+    if (!response.ok) return false;
+    const next = new DOMParser().parseFromString(await response.text(), "text/html");
+    document.getElementById("main").replaceWith(document.adoptNode(next.getElementById("main")));
+    const own = document.querySelector("[data-address]")?.dataset.address;
+    history.pushState(null, "", new URL(own ?? "", response.url));
+    window.onpopstate = () => location.reload();
+    window.scrollTo(0, 0);
+    return true;
+  }
 
   // The second half of a double click often lands on the next page, so the first is remembered.
   document.addEventListener("click", (event) => {
-    const button = event.target.closest("form[method=post] button, [aria-keyshortcuts]");
-    const key = button?.getAttribute("aria-keyshortcuts");
-    if (!button || !(event.detail || key)) return;
-    const press = { at: Date.now(), key, place: event.detail ? [event.clientX, event.clientY] : null };
-    const last = recall("press") ?? {};
-    const samePlace = press.place && last.place
+    if (!event.detail || !event.target.closest("form[method=post] button, [aria-keyshortcuts]")) return;
+    const press = { at: Date.now(), place: [event.clientX, event.clientY] }, last = recall("press");
+    const repeated = last && Math.abs(press.at - last.at) < DOUBLE_PRESS_MS
       && press.place.every((pixel, axis) => Math.abs(pixel - last.place[axis]) < DOUBLE_PRESS_PIXELS);
-    const repeated = Math.abs(press.at - last.at) < DOUBLE_PRESS_MS && (samePlace || (key && key === last.key));
     if (repeated) event.preventDefault();
     else remember("press", press);
   });

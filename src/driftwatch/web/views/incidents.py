@@ -45,6 +45,7 @@ def incident(
         "latest_signal": latest and signal_in_words(found, latest),
         "signal": incident_chart(session, status, tier, since, until, found) if is_signal else None,
         "chart": None if is_signal else trend(session, status, tier, since, until, [found]),
+        "group": [] if ended else incidents.with_group(session, found)[1:],
         "seen": seen,
         "cases": cases_as_run(watch, seen),
         "events": session.incidents.events(found.id),

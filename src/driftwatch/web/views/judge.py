@@ -1,43 +1,49 @@
 """What a labeller is asked, and how the judge fares against the labels."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from driftwatch.engine.config.watch import Watch
 from driftwatch.monitors.judge import labelling
-from driftwatch.monitors.judge.state import CALIBRATION
+from driftwatch.monitors.judge.monitor import is_rechecking
 from driftwatch.store.session import Session
-from driftwatch.suites.labels import Labels, person_of
+from driftwatch.suites.labels import Label, Labels, person_of
 
 
 def prompt(
-    session: Session,
-    watch: Watch,
-    person: str,
-    place: int,
-    last: tuple[str, str] | None,
-    asked: tuple[str, str] | None,
+    session: Session, watch: Watch, person: str, place: int, asked: tuple[str, str] | None
 ) -> dict[str, Any]:
     """Reads no verdict but the labeller's own. `place` counts past those skipped.
 
-    `last` is the item and criterion just labelled. `asked` names one to show in place of the next.
+    `asked` is an item and a criterion to show in place of the next.
     """
     labels = labelling.load(session, watch)
-    left = labelling.unlabelled(watch, labels, person)
+    left, given = labelling.unlabelled(watch, labels, person), _given(watch, labels, person)
     shown = labelling.prompt_for(watch, labels, *asked) if asked else None
     shown = shown or next(iter(left[place - 1 :]), None)
+    own = shown and labels.label_by(person, shown.item, shown.criterion)
+    earlier = given[: given.index(own)] if own in given else given
     return {
         "name": watch.name,
         "prompt": shown,
-        "own": shown and labels.label_by(person, shown.item, shown.criterion),
+        "own": own,
         "place": place,
         "left": len(left),
-        "given": _count_given(labels, person),
-        "last": last,
+        "given": len(given),
+        "back": earlier[-1] if earlier else None,
     }
 
 
-def report(session: Session, watch: Watch, person: str, reveal: bool) -> dict[str, Any]:
+def own_labels(session: Session, watch: Watch, person: str) -> dict[str, Any]:
+    labels = labelling.load(session, watch)
+    given = _given(watch, labels, person)
+    return {"name": watch.name, "labels": given[::-1], "items": labels.items}
+
+
+def report(
+    session: Session, watch: Watch, person: str, reveal: bool, now: datetime
+) -> dict[str, Any]:
     """Verdicts on a reply are left out until this person has labelled it, or asks to see them."""
     labels, found = labelling.load(session, watch), labelling.last_report(session, watch)
     left = labelling.unlabelled(watch, labels, person)
@@ -55,7 +61,9 @@ def report(session: Session, watch: Watch, person: str, reveal: bool) -> dict[st
         "disputes": [labels.opinions[pair] for pair in disputed if pair[0] not in blind],
         "withheld": len(blind.intersection(concerned)),
         "left": len(left),
-        "calibration": session.memory.get(watch.name, CALIBRATION),
+        "calibration": labelling.state_now(session, watch, labels, now),
+        "regrading": is_rechecking(session, watch.name),
+        "given": len(_given(watch, labels, person)),
         "labels": len(labels.labels),
         "uncommitted": len(labelling.held(session, watch.name).labels),
         "labels_file": watch.project.output_path(path, Path()),
@@ -76,6 +84,9 @@ def dispute(session: Session, watch: Watch, item: str, criterion: str) -> dict[s
     }
 
 
-def _count_given(labels: Labels, labeller: str) -> int:
+def _given(watch: Watch, labels: Labels, labeller: str) -> list[Label]:
+    """The labeller's own, that can still be corrected. Oldest first."""
     person = person_of(labeller)
-    return sum(each.person == person and not each.settles for each in labels.labels)
+    own = (each for each in labels.labels if each.person == person and not each.settles)
+    own = (each for each in own if labelling.prompt_for(watch, labels, each.item, each.criterion))
+    return sorted(own, key=lambda each: each.at)

@@ -37,13 +37,13 @@ def ranking_of(session: Session, run: Run, watch: Watch | None) -> Ranking:
 def filtered(
     session: Session, run: Run, watch: Watch | None, case_ids: list[str], wanted: CaseFilter
 ) -> list[str]:
-    """Those of the run's cases that match, in the order given."""
+    """Those of the run's cases that match: first by how well the id does, then as given."""
     if not (wanted and case_ids):
         return case_ids
     counts = session.runs.counts(run.id)
     baseline, cases = _baseline_of(session, run, watch, counts), cases_as_run(watch, counts)
     matching = wanted.matching(counts, baseline, cases, session.attempts.of_run(run.id))
-    return [case_id for case_id in case_ids if case_id in matching]
+    return sorted((case_id for case_id in case_ids if case_id in matching), key=wanted.id_rank)
 
 
 def cases_as_run(watch: Watch | None, counts: Counts) -> dict[str, Case]:
