@@ -5,6 +5,9 @@ import re
 
 import pytest
 
+from driftwatch.app.commands.incidents import mark_of
+from driftwatch.engine.model_changes import CHANGED_REPLIES, changed_replies
+from driftwatch.records.incidents import Finding
 from tests.support.projects import numbered_cases
 from tests.support.timeline import timeline
 from tests.web.site import fall, site
@@ -63,3 +66,17 @@ async def test_the_case_with_the_id_that_was_searched_for_comes_first(line):
     async with site(line) as web:
         found = await web.json(f"/api/runs/{run.id}/cases?q=q1")
     assert [case["case_id"] for case in found["cases"]] == ["q1", "q10", "q11"]
+
+
+async def test_a_form_that_showed_one_change_of_replies_does_not_accept_a_later_one(line):
+    def report(headline):
+        with line.store.write("bot") as session:
+            session.memory.put("bot", CHANGED_REPLIES.of("target"), Finding(headline, line.now))
+        return mark_of(Finding(headline, line.now))
+
+    form = {"role": "target", "name": "on-call", "reason": "fine", "seen": report("shorter")}
+    report("in another language")
+    async with site(line) as web:
+        refused = await web.ask("POST", "/watches/bot/replies/accept", data=form)
+    assert "look at it again: in another language" in refused.content_text
+    assert line.read(lambda session: changed_replies(session, "bot"))

@@ -15,7 +15,7 @@ REFUND = {"name": "refund", "parameters": {"type": "object"}}
 
 
 def conversation(number):
-    calls = {"tool_calls": [{"name": "refund", "arguments": {"order": 4411}}]}
+    calls = {"tool_called": {"name": "refund", "arguments": {"order": 4411}}}
     turns = [{"input": "hello"}, {"input": "refund it", "checks": [calls]}]
     return {"case_id": f"c{number}", "turns": turns, "tool_results": {"refund": "done"}}
 
@@ -63,7 +63,7 @@ async def test_a_signals_chart_draws_each_baseline_over_its_own_runs(tmp_path):
         async with site(line) as web:
             page = await web.text("/watches/bot")
 
-    chart = next(each for each in page.split("<figure") if "<b>output_tokens</b>" in each)
+    chart = next(each for each in page.split("<figure") if "<b>completion_tokens</b>" in each)
     first, second = re.findall(r'class="baseline" d="M([\d.]+) ([\d.]+)H([\d.]+)"', chart)
     heights = re.findall(r'<circle cx="[\d.]+%" cy="([\d.]+)%"', chart)
     assert (first[1], second[1]) == (heights[0], heights[-1])

@@ -22,7 +22,7 @@ PUBLISHED = {
         "last_run_timestamp_seconds next_run_timestamp_seconds": "tier",
         "run_duration_seconds flaky_cases": "tier",
         "holdout_gap_ratio holdout_gap_reference_ratio unbaselined_cases": "",
-        "judge_recalibration_due reload_failed": "",
+        "judge_recalibration_due reload_failed at_baseline pages": "",
         "incident_open": "kind",
         "replies_changed": "role",
         "signal signal_baseline": "tier signal",

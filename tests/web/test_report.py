@@ -44,4 +44,4 @@ def test_what_is_not_there_is_named(tmp_path):
         project = Folder(tmp_path, server, numbered_cases(1))
     assert "there is no run" in project.run("report", status=2).stderr
     assert "there is no incident 3" in project.run("report", "--incident", 3, status=2).stderr
-    assert "not both" in project.run("report", "latest", "--incident", 3, status=2).stderr
+    assert "only one of" in project.run("report", "latest", "--incident", 3, status=2).stderr

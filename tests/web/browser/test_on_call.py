@@ -104,7 +104,8 @@ async def test_edited_cases_close_an_incident_with_nothing_green(page, tmp_path)
         async with site(line) as web:
             for path in ("incidents/1", "incidents", ""):
                 await page.goto(f"{web.url}/{path}")
-                await expect(page.locator(".pill.warn")).to_contain_text("losed unrepaired")
+                said = "losed unrepaired" if path else "cases are missing"
+                await expect(page.locator(".pill.warn")).to_contain_text(said)
                 await expect(page.locator(".pill.good, .alert.good")).to_have_count(0)
             await expect(page.locator("main")).to_contain_text("3 cases never seen to recover")
 

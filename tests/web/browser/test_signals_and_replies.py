@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from playwright.async_api import expect
 
+from driftwatch.engine.model_changes import CHANGED_REPLIES
 from driftwatch.monitors.judge import labelling
 from driftwatch.monitors.replies.state import STATUS, ReplyStatus
 from driftwatch.records.incidents import Finding
@@ -63,7 +64,8 @@ async def test_a_typed_approval_stays_with_its_change_when_another_appears(page,
             change = Finding(f"the {role}'s replies changed", line.now)
             change = replace(change, samples=(Sample("q0", "before", MARKUP),))
             with line.store.write("bot") as session:
-                session.memory.put("bot", STATUS.of(role), ReplyStatus(role, change=change))
+                session.memory.put("bot", STATUS.of(role), ReplyStatus(role))
+                session.memory.put("bot", CHANGED_REPLIES.of(role), change)
 
         await line.approve()
         report("judge")

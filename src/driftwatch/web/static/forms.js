@@ -57,10 +57,13 @@
 
   // The second half of a double click often lands on the next page, so the first is remembered.
   document.addEventListener("click", (event) => {
-    if (!event.detail || !event.target.closest("form[method=post] button, [aria-keyshortcuts]")) return;
-    const press = { at: Date.now(), place: [event.clientX, event.clientY] }, last = recall("press");
+    const button = event.target.closest("form[method=post] button, [aria-keyshortcuts]");
+    if (!button || !event.detail) return;
+    const key = button.getAttribute("aria-keyshortcuts");
+    const press = { at: Date.now(), key, place: [event.clientX, event.clientY] }, last = recall("press");
+    const isNear = (pixel, axis) => Math.abs(pixel - last.place?.[axis]) < DOUBLE_PRESS_PIXELS;
     const repeated = last && Math.abs(press.at - last.at) < DOUBLE_PRESS_MS
-      && press.place.every((pixel, axis) => Math.abs(pixel - last.place[axis]) < DOUBLE_PRESS_PIXELS);
+      && ((key && key === last.key) || press.place.every(isNear));
     if (repeated) event.preventDefault();
     else remember("press", press);
   });
