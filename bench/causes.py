@@ -5,8 +5,8 @@
 A real watch of 20 judged cases, 6 of them smoke, calls a retrieval service on loopback. Each trial
 is one day, with an incident at a random hour that breaks 4 to 10 cases. The day has a harmless
 deploy at another random hour, and a rebuild that replaces up to 30% of the documents that do not
-matter. Half of the provider's swaps change the model's name. Half of the retrieval faults come with a
-deploy. Of the hourly smoke runs, only those next to an event are made.
+matter. Half of the provider's swaps change the model's name. Half of the retrieval faults come
+with a deploy. Of the hourly smoke runs, only those next to an event are made.
 """
 
 import argparse

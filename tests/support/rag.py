@@ -26,19 +26,20 @@ async def rag(root, cases, seed=0, **watch):
             "reply": paths | {"model": "$.model", "versions": {"release": "$.release"}},
             "retries": 0,
         }
-        yield Rag(line, random.Random(seed))
+        yield Rag(line, [case["input"] for case in cases], random.Random(seed))
 
 
 class Rag:
-    """Each question has one document that answers it, and gets two others beside it."""
+    """Each question has one document that answers it, mostly ranked first, and two others."""
 
-    def __init__(self, line, draw):
+    def __init__(self, line, questions, draw):
         self.line, self.draw = line, draw
         self.lost = set()  # questions whose document the index no longer finds
         self.uncited = set()  # questions for which the model names no source
         self.model, self.release = "model-1", "r100"
         self.jitter = 0.0  # the chance that a request gets another document beside its own
-        self._others = {}
+        self._others = {each: [self._any(), self._any()] for each in questions}
+        self._ranks = {each: draw.choices(range(3), (7, 2, 1))[0] for each in questions}
         line.server.raw = self._answer
 
     def churn(self, share):
@@ -68,9 +69,14 @@ class Rag:
 
     async def _answer(self, request):
         question = (await request.json())["question"]
-        usual = self._others.setdefault(question, [self._any(), self._any()])
-        others = [self._any() if self.draw.random() < self.jitter else each for each in usual]
-        found = [f"{'stale' if question in self.lost else 'guide'}-{question}", *others]
+        usual = self._others[question]
+        others = [
+            self._any() if self.jitter and self.draw.random() < self.jitter else each
+            for each in usual
+        ]
+        rank = self._ranks[question]
+        own = f"{'stale' if question in self.lost else 'guide'}-{question}"
+        found = [*others[:rank], own, *others[rank:]]
         is_wrong = question in self.lost | self.line.broken
         return web.json_response(
             {

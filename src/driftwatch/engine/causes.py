@@ -179,12 +179,9 @@ def _retrieval(
         _replies(session.attempts.of_run(run.id, others)),
     )
 
-    def compared(read: Callable[[Reply], Iterable[str]]) -> Retrieval | None:
+    def compared(read: Callable[[Reply], Sequence[str]]) -> Retrieval | None:
         return retrieval.compare(
-            *(
-                {i: [frozenset(read(r)) for r in own] for i, own in group.items()}
-                for group in groups
-            )
+            *({i: [read(r) for r in own] for i, own in group.items()} for group in groups)
         )
 
     by_name, by_passage = compared(lambda r: r.cited), compared(lambda r: r.passages)
