@@ -23,7 +23,7 @@ from driftwatch.cli.main import main
 from tests.support.forks import Fork
 
 COMMAND = [sys.executable, "-m", "driftwatch"]
-QUICK = Timing(poll=0.2, settle=0.05, upkeep=0.5, tick=1)
+QUICK = Timing(poll=0.2, settle=0.05, upkeep=0.5, tick=1, stagger=0.01)
 
 _DAEMONS = ("serve", "worker", "demo")  # these take over the signals and logging of their process
 

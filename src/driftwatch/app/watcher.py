@@ -78,6 +78,8 @@ class Watcher:
         skipped, so after downtime a tier catches up once.
         """
         watch = self.watch
+        if tier not in watch.schedules and not watch.has_cases(tier):
+            return None
 
         def claim(tx: WatchTransaction) -> Run | None:
             active = [

@@ -56,9 +56,7 @@ class Cron:
             raise ValueError(str(error) or "it never comes") from None
 
     def next_after(self, moment: datetime) -> datetime:
-        # In an hour that comes twice, cronsim can offer the first pass again.
-        slots = (slot.astimezone(UTC) for slot in self._slots(moment))
-        return next(slot for slot in slots if slot > moment)
+        return _next_after(self, moment.astimezone(UTC).replace(second=0, microsecond=0))
 
     def latest(self, now: datetime) -> datetime:
         """The last slot at or before now. Found going forwards, so that it agrees with them."""
@@ -79,6 +77,13 @@ class Cron:
 
 
 Schedule = Every | Cron
+
+
+@lru_cache(maxsize=2048)  # every tick and status asks, and most watches share their schedules
+def _next_after(cron: Cron, minute: datetime) -> datetime:
+    # In an hour that comes twice, cronsim can offer the first pass again.
+    slots = (slot.astimezone(UTC) for slot in cron._slots(minute))
+    return next(slot for slot in slots if slot > minute)
 
 
 @lru_cache

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, delete, select
 from driftwatch.records.attempts import Attempt, Outcome
 from driftwatch.records.calls import Reply
 from driftwatch.records.codec import from_json, to_json
-from driftwatch.store.repository import Repository
+from driftwatch.store.repository import Repository, upsert
 from driftwatch.store.schema import baselines, pins
 
 
@@ -22,7 +22,7 @@ class SeenBaseline(NamedTuple):
 
 class Baselines(Repository):
     def add(self, watch: str, seen: SeenBaseline) -> None:
-        statement = self._upsert(baselines).values(watch=watch, **seen._asdict())
+        statement = upsert(self._dialect, baselines).values(watch=watch, **seen._asdict())
         self._connection.execute(statement.on_conflict_do_nothing())
 
     def get(self, watch: str, digest: str) -> SeenBaseline | None:
@@ -58,7 +58,7 @@ class Pins(Repository):
             for attempt in first
         ]
         if rows:
-            self._connection.execute(self._upsert(pins).on_conflict_do_nothing(), rows)
+            self._connection.execute(upsert(self._dialect, pins).on_conflict_do_nothing(), rows)
 
     def replies(
         self, watch: str, digest: str, case_ids: Collection[str], outcome: Outcome, before: datetime

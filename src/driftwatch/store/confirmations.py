@@ -4,16 +4,29 @@ from dataclasses import asdict, fields
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, func, select, update
 
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Confirmation
 from driftwatch.store.attempts import made_for
-from driftwatch.store.repository import Repository
+from driftwatch.store.repository import Name, Repository, WatchQuery
 from driftwatch.store.schema import attempts, confirmations
 
 _COLUMN = confirmations.c
 _PENDING = _COLUMN.outcome.is_(None)
+_FIELDS = [each.name for each in fields(Confirmation)]
+_ALL = select(*(_COLUMN[name] for name in _FIELDS)).order_by(_COLUMN.id)
+_PENDING_OF = WatchQuery(lambda watch: _ALL.where(_PENDING, _COLUMN.watch == watch))
+
+
+def _last_settled(watch: Name) -> ColumnElement[Any]:
+    table = confirmations.alias()
+    alike = (table.c.tier == bindparam("tier")) & (table.c.kind == bindparam("kind"))
+    last = select(func.max(table.c.id)).where(table.c.watch == watch, alike)
+    return last.where(table.c.outcome.is_not(None)).correlate_except(table).scalar_subquery()
+
+
+_LAST_SETTLED = WatchQuery(lambda watch: _ALL.where(_COLUMN.id == _last_settled(watch)))
 
 
 class Confirmations(Repository):
@@ -22,16 +35,14 @@ class Confirmations(Repository):
         self._connection.execute(confirmations.insert().values(row))
 
     def pending(self, watch: str | None = None) -> list[Confirmation]:
-        return self._found(_PENDING, _COLUMN.watch == watch) if watch else self._found(_PENDING)
+        return list(map(_read, self._rows(_PENDING_OF, watch))) if watch else self._found(_PENDING)
 
     def later_than(self, earlier: Confirmation) -> list[Confirmation]:
         """Those of the same watch, tier and kind, pending or not."""
         return self._found(_alike(earlier), _COLUMN.id > earlier.id)
 
     def last_settled(self, watch: str, tier: Tier, kind: str) -> Confirmation | None:
-        alike = (_COLUMN.watch == watch) & (_COLUMN.tier == tier) & (_COLUMN.kind == kind)
-        last = select(func.max(_COLUMN.id)).where(alike, ~_PENDING)
-        return next(iter(self._found(_COLUMN.id == self._connection.scalar(last))), None)
+        return next(map(_read, self._rows(_LAST_SETTLED, watch, tier=tier, kind=kind)), None)
 
     def take(self, confirmation: Confirmation, now: datetime, until: datetime) -> bool:
         """Lease it, unless it has moved on or must wait for another. Needs the watch's lock.
@@ -67,9 +78,12 @@ class Confirmations(Repository):
         return self._connection.execute(statement).rowcount == 1
 
     def _found(self, *which: ColumnElement[bool]) -> list[Confirmation]:
-        query = select(*(_COLUMN[each.name] for each in fields(Confirmation))).where(*which)
-        rows = self._connection.execute(query.order_by(_COLUMN.id)).mappings()
-        return [Confirmation(**{**row, "tier": row["tier"] and Tier(row["tier"])}) for row in rows]
+        return list(map(_read, self._connection.execute(_ALL.where(*which))))
+
+
+def _read(row: Row[*tuple[Any, ...]]) -> Confirmation:
+    stored = dict(zip(_FIELDS, row, strict=False))
+    return Confirmation(**{**stored, "tier": row.tier and Tier(row.tier)})
 
 
 def _alike(other: Confirmation) -> ColumnElement[bool]:

@@ -5,16 +5,25 @@ from dataclasses import asdict, fields, replace
 from datetime import datetime
 from typing import Any, TypeVar
 
-from sqlalchemy import Select, select, update
+from sqlalchemy import Select, bindparam, select, update
 
 from driftwatch.records.codec import from_json, to_json
 from driftwatch.records.incidents import Ending, Finding, Incident, IncidentEvent, IncidentKind
-from driftwatch.store.repository import Repository, of_watches
+from driftwatch.store.repository import Repository, Rows, WatchQuery, of_watches
 from driftwatch.store.schema import incident_events, incidents, watch_events
 
 E = TypeVar("E")
 
 LARGEST_ID = 2**31 - 1
+
+_ALL = select(incidents).order_by(incidents.c.id)
+_ALL_OPEN = _ALL.where(incidents.c.resolved_at.is_(None))
+_OPEN = WatchQuery(lambda watch: _ALL_OPEN.where(incidents.c.watch == watch))
+_OF_KIND = (incidents.c.kind == bindparam("kind")) & (incidents.c.subject == bindparam("subject"))
+_OPEN_OF_KIND = WatchQuery(lambda watch: _ALL_OPEN.where(incidents.c.watch == watch, _OF_KIND))
+_UNREPAIRED = WatchQuery(
+    lambda watch: _ALL.where(incidents.c.watch == watch, incidents.c.ending == Ending.UNREPAIRED)
+)
 
 
 class Incidents(Repository):
@@ -33,19 +42,13 @@ class Incidents(Repository):
         return next(iter(self._found(select(incidents).where(incidents.c.id == incident_id))), None)
 
     def open(self, watch: str | None = None) -> list[Incident[object]]:
-        query = select(incidents).where(
-            incidents.c.resolved_at.is_(None), of_watches(incidents, watch)
-        )
-        return self._found(query.order_by(incidents.c.id))
+        return _read(self._rows(_OPEN, watch)) if watch else self._found(_ALL_OPEN)
 
     def open_of_kind(
         self, watch: str, kind: IncidentKind[E], subject: str = ""
     ) -> Incident[E] | None:
-        query = select(incidents).where(
-            incidents.c.resolved_at.is_(None), of_watches(incidents, watch)
-        )
-        query = query.where(incidents.c.kind == kind.name, incidents.c.subject == subject)
-        return next(iter(self._found(query, kind.evidence)), None)
+        rows = self._rows(_OPEN_OF_KIND, watch, kind=kind.name, subject=subject)
+        return next(iter(_read(rows, kind.evidence)), None)
 
     def recent(
         self, watch: str | Collection[str] | None, since: datetime, limit: int | None = None
@@ -59,11 +62,7 @@ class Incidents(Repository):
 
     def unrepaired(self, watch: str, since: datetime) -> list[Incident[object]]:
         """Those closed unrepaired since the time; oldest first."""
-        query = select(incidents).where(
-            incidents.c.resolved_at >= since, of_watches(incidents, watch)
-        )
-        query = query.where(incidents.c.ending == Ending.UNREPAIRED)
-        return self._found(query.order_by(incidents.c.id))
+        return _read([row for row in self._rows(_UNREPAIRED, watch) if row.resolved_at >= since])
 
     def log(self, incident_id: int, event: IncidentEvent) -> None:
         row = {"incident_id": incident_id, **asdict(event)}
@@ -84,12 +83,17 @@ class Incidents(Repository):
         rows = self._connection.execute(query.where(table.c.watch == watch, table.c.at >= since))
         return [IncidentEvent(*row) for row in rows]
 
-    def _found(self, query: Select[Any], evidence: Any = Any) -> list[Incident[Any]]:
-        kinds: dict[str, Any] = {"finding": Finding, "evidence": evidence, "ending": Ending | None}
-        return [
-            Incident(**{**row, **{name: from_json(kinds[name], row[name]) for name in kinds}})
-            for row in self._connection.execute(query).mappings()
-        ]
+    def _found(self, query: Select[Any]) -> list[Incident[Any]]:
+        return _read(self._connection.execute(query).all())
+
+
+def _read(rows: Rows, evidence: Any = Any) -> list[Incident[Any]]:
+    kinds: dict[str, Any] = {"finding": Finding, "evidence": evidence, "ending": Ending | None}
+    stored = (dict(zip(incidents.c.keys(), row, strict=False)) for row in rows)
+    return [
+        Incident(**{**row, **{name: from_json(kinds[name], row[name]) for name in kinds}})
+        for row in stored
+    ]
 
 
 def _row(incident: Incident[object]) -> dict[str, Any]:

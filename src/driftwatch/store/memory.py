@@ -2,20 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Generic, TypeVar
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import Insert, bindparam, delete, select
 
 from driftwatch.records.codec import from_json, to_json
-from driftwatch.store.repository import Repository
+from driftwatch.store.repository import Repository, WatchQuery, upsert
 from driftwatch.store.schema import memory, totals
 
 T = TypeVar("T")
 
-# Built once: every tick asks it many times, and building it takes longer than running it.
-_VALUE = select(memory.c.value).where(
-    memory.c.watch == bindparam("watch"), memory.c.key == bindparam("key")
+_KEY = memory.c.key == bindparam("key")
+_VALUE = WatchQuery(lambda watch: select(memory.c.value).where(memory.c.watch == watch, _KEY))
+_FORGET = delete(memory).where(memory.c.watch == bindparam("watch"), _KEY)
+_SUMS = WatchQuery(
+    lambda watch: (
+        select(totals.c.name, totals.c.label, totals.c.value)
+        .where(totals.c.watch == watch, totals.c.name.in_(bindparam("names", expanding=True)))
+        .order_by(totals.c.label)
+    )
 )
+_SUM = select(totals.c.value).where(*(c == bindparam(c.name) for c in totals.primary_key))
 
 
 @dataclass(frozen=True)
@@ -31,8 +39,8 @@ class Key(Generic[T]):
 
 class Memory(Repository):
     def get(self, watch: str, key: Key[T]) -> T | None:
-        data = self._connection.scalar(_VALUE, {"watch": watch, "key": key.name})
-        return None if data is None else from_json(key.kind, data)
+        rows = self._rows(_VALUE, watch, key=key.name)
+        return from_json(key.kind, rows[0][0]) if rows else None
 
     def parts(self, watch: str, key: Key[T]) -> list[T]:
         """The value of each part of the key, in no order."""
@@ -42,16 +50,11 @@ class Memory(Repository):
 
     def put(self, watch: str, key: Key[T], value: T | None) -> None:
         """None forgets it."""
+        this = {"watch": watch, "key": key.name}
         if value is None:
-            this = (memory.c.watch == watch) & (memory.c.key == key.name)
-            self._connection.execute(delete(memory).where(this))
-            return
-        statement = self._upsert(memory).values(watch=watch, key=key.name, value=to_json(value))
-        self._connection.execute(
-            statement.on_conflict_do_update(
-                index_elements=["watch", "key"], set_={"value": statement.excluded.value}
-            )
-        )
+            self._connection.execute(_FORGET, this)
+        else:
+            self._connection.execute(_put(self._dialect), {**this, "value": to_json(value)})
 
     def forget_all(self, watch: str, name: str) -> None:
         """Forget every part of the named key."""
@@ -65,13 +68,9 @@ class Totals(Repository):
     def add(self, watch: str, amounts: Mapping[tuple[str, str], float]) -> None:
         if not amounts:
             return
-        statement = self._upsert(totals)
         # Sorted, so that two processes lock the rows in one order.
         self._connection.execute(
-            statement.on_conflict_do_update(
-                index_elements=["watch", "name", "label"],
-                set_={"value": totals.c.value + statement.excluded.value},
-            ),
+            _add(self._dialect),
             [
                 {"watch": watch, "name": name, "label": label, "value": value}
                 for (name, label), value in sorted(amounts.items())
@@ -81,12 +80,22 @@ class Totals(Repository):
     def by_name(self, watch: str, names: Sequence[str]) -> dict[str, dict[str, float]]:
         """Each name's sums, by label."""
         found: dict[str, dict[str, float]] = {name: {} for name in names}
-        query = select(totals.c.name, totals.c.label, totals.c.value).order_by(totals.c.label)
-        query = query.where(totals.c.watch == watch, totals.c.name.in_(names))
-        for name, label, value in self._connection.execute(query):
-            found[name][label] = value
+        for row in self._rows(_SUMS, watch, names=tuple(names)):
+            found[row[0]][row[1]] = row[2]
         return found
 
     def value(self, watch: str, name: str, label: str) -> float:
-        this = (totals.c.watch == watch) & (totals.c.name == name) & (totals.c.label == label)
-        return self._connection.scalar(select(totals.c.value).where(this)) or 0.0
+        return self._connection.scalar(_SUM, {"watch": watch, "name": name, "label": label}) or 0.0
+
+
+@cache
+def _put(dialect: str) -> Insert:
+    insert = upsert(dialect, memory)
+    return insert.on_conflict_do_update(["watch", "key"], set_={"value": insert.excluded.value})
+
+
+@cache
+def _add(dialect: str) -> Insert:
+    insert = upsert(dialect, totals)
+    summed = {"value": totals.c.value + insert.excluded.value}
+    return insert.on_conflict_do_update(["watch", "name", "label"], set_=summed)

@@ -8,10 +8,20 @@ from sqlalchemy import ColumnElement, Select, func, select, update
 
 from driftwatch.records.codec import from_json, to_json
 from driftwatch.records.messages import Message, MessageKind
-from driftwatch.store.repository import Repository
+from driftwatch.store.repository import Repository, WatchQuery
 from driftwatch.store.schema import incidents, outbox
 
 PENDING, SENT, PARKED, DROPPED = "pending", "sent", "parked", "dropped"
+
+_IS_PENDING, _IS_PARKED = outbox.c.state == PENDING, outbox.c.state == PARKED
+_BACKLOG = WatchQuery(
+    lambda watch: (
+        select(outbox.c.destination, *map(func.count().filter, (_IS_PENDING, _IS_PARKED)))
+        .add_columns(func.max(outbox.c.problem))
+        .where(outbox.c.watch == watch, _IS_PENDING | _IS_PARKED)
+        .group_by(watch, outbox.c.destination)
+    )
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,15 +171,7 @@ class Outbox(Repository):
 
     def backlog(self, watch: str) -> list[Backlog]:
         """For each destination at which the watch's entries wait or were refused."""
-        unsent = outbox.c.state.in_([PENDING, PARKED]) & (outbox.c.watch == watch)
-        query = select(
-            outbox.c.destination,
-            func.count().filter(outbox.c.state == PENDING),
-            func.count().filter(outbox.c.state == PARKED),
-            func.max(outbox.c.problem),
-        )
-        rows = self._connection.execute(query.where(unsent).group_by(outbox.c.destination))
-        return [Backlog(*row) for row in rows]
+        return [Backlog(*row[:4]) for row in self._rows(_BACKLOG, watch)]
 
     def _change(self, which: ColumnElement[bool], was: str, /, **values: Any) -> int:
         statement = update(outbox).where(which, outbox.c.state == was).values(values)

@@ -4,22 +4,63 @@ import json
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, select, update
+from sqlalchemy import ColumnElement, Insert, Row, Select, bindparam, func, literal, select, update
 
 from driftwatch.records.cases import Tier
 from driftwatch.records.codec import from_json, to_json
 from driftwatch.records.counts import NO_TALLIES, CaseCounts, Counts, RunCounts, Tally
 from driftwatch.records.runs import Purpose, Run, RunProgress, RunState, Verdict
 from driftwatch.store.columns import compact_json
-from driftwatch.store.repository import Repository, of_watches
+from driftwatch.store.repository import Name, Repository, WatchQuery, of_watches, upsert
 from driftwatch.store.schema import run_counts, runs
 
-ACTIVE = runs.c.state.in_([RunState.QUEUED, RunState.RUNNING])
+ACTIVE = (runs.c.state == RunState.QUEUED) | (runs.c.state == RunState.RUNNING)
 _NAMED = runs.alias()
 _MEASURED = runs.c.verdict.in_([Verdict.PASS, Verdict.FAIL])
 _ANSWERED = runs.c.passed + runs.c.failed > 0
+
+
+def seq_of(run_id: str | ColumnElement[str]) -> ColumnElement[Any]:
+    return select(_NAMED.c.seq).where(_NAMED.c.id == run_id).scalar_subquery()
+
+
+def _of_tier(watch: str | Name, tier: Tier | ColumnElement[str], table: Any = runs) -> Any:
+    """The daemon's runs."""
+    return (table.c.watch == watch) & (table.c.purpose == Purpose.WATCH) & (table.c.tier == tier)
+
+
+def _results(watch: str, tier: Tier) -> Any:
+    return _of_tier(watch, tier) & (runs.c.state == RunState.FINISHED)
+
+
+def _last_result(watch: Name) -> ColumnElement[Any]:
+    finished = _of_tier(watch, bindparam("tier"), _NAMED) & (_NAMED.c.state == RunState.FINISHED)
+    last = select(_NAMED.c.seq).where(finished).order_by(_NAMED.c.seq.desc()).limit(1)
+    return last.correlate_except(_NAMED).scalar_subquery()
+
+
+# The column is the one that changes when a watch's history passes to an environment.
+_RUNS = select(runs.c.record, runs.c.watch)
+_THIS = runs.c.id == bindparam("this")
+_GET = _RUNS.where(_THIS)
+_CHANGE = update(runs).where(_THIS)
+_ADVANCE = _CHANGE.where(runs.c.state == bindparam("was"))
+_ADD_COUNTS = run_counts.insert().values(run_seq=seq_of(bindparam("this")))
+_ALL_ACTIVE = _RUNS.where(ACTIVE).order_by(runs.c.seq)
+_ACTIVE = WatchQuery(lambda watch: _ALL_ACTIVE.where(runs.c.watch == watch))
+_LATEST = WatchQuery(lambda watch: _RUNS.where(runs.c.seq == _last_result(watch)))
+_UNFINISHED = WatchQuery(
+    lambda watch: (
+        select(runs.c.state, runs.c.progress)
+        .where(_of_tier(watch, bindparam("tier")), runs.c.progress.is_not(None))
+        .where(runs.c.state.in_([literal("running"), literal("interrupted")]))
+        .where(runs.c.seq > func.coalesce(_last_result(watch), 0))
+        .order_by(runs.c.seq.desc())
+    )
+)
 
 
 class Point(NamedTuple):
@@ -54,20 +95,19 @@ class Waiting(NamedTuple):
 class Runs(Repository):
     def add(self, run: Run) -> bool:
         """False where its slot already has a run."""
-        statement = self._upsert(runs).values(**_row(run), pruned=False).on_conflict_do_nothing()
-        return self._connection.execute(statement.returning(runs.c.seq)).first() is not None
+        added = self._connection.execute(_add(self._dialect), {**_row(run), "pruned": False})
+        return added.first() is not None
 
     def advance(self, run: Run, was: RunState) -> bool:
         """Save the run, unless another process has moved it on from `was`."""
-        statement = update(runs).where(runs.c.id == run.id, runs.c.state == was).values(_row(run))
-        return self._connection.execute(statement).rowcount == 1
+        values = {**_row(run), "this": run.id, "was": was}
+        return self._connection.execute(_ADVANCE, values).rowcount == 1
 
     def finish(self, run: Run, counts: Counts) -> bool:
         """Commit a result. False where the run was given up for dead meanwhile."""
         if not self.advance(run, RunState.RUNNING):
             return False
-        cases = _packed(counts)
-        self._connection.execute(run_counts.insert().values(run_seq=seq_of(run.id), cases=cases))
+        self._connection.execute(_ADD_COUNTS, {"this": run.id, "cases": _packed(counts)})
         return True
 
     def interrupt(self, run: Run) -> bool:
@@ -76,32 +116,22 @@ class Runs(Repository):
 
     def keep_alive(self, run_id: str, now: datetime, progress: RunProgress | None = None) -> None:
         values = {"alive_at": now, **({"progress": to_json(progress)} if progress else {})}
-        self._connection.execute(update(runs).where(runs.c.id == run_id).values(values))
+        self._connection.execute(_CHANGE, {**values, "this": run_id})
 
     def progress(self, run_id: str) -> RunProgress | None:
         """Of its planned attempts, or of the extra ones that were last made for it."""
         found = self._connection.scalar(select(runs.c.progress).where(runs.c.id == run_id))
         return from_json(RunProgress, found) if found else None
 
-    def unfinished_since(
-        self, watch: str, tier: Tier, last: Run | None
-    ) -> list[tuple[RunState, RunProgress]]:
+    def unfinished(self, watch: str, tier: Tier) -> list[tuple[RunState, RunProgress]]:
         """The tier's runs after its last result that made any progress. Newest first."""
-        query = select(runs.c.state, runs.c.progress).order_by(runs.c.seq.desc()).limit(100)
-        query = query.where(
-            runs.c.watch == watch,
-            runs.c.purpose == Purpose.WATCH,
-            runs.c.tier == tier,
-            runs.c.state.in_([RunState.RUNNING, RunState.INTERRUPTED]),
-            runs.c.seq > (seq_of(last.id) if last else 0),
-        )
-        rows = self._connection.execute(query)
-        return [(RunState(state), from_json(RunProgress, seen)) for state, seen in rows if seen]
+        rows = self._rows(_UNFINISHED, watch, tier=tier)
+        return [(RunState(row.state), from_json(RunProgress, row.progress)) for row in rows]
 
     def active(self, watch: str | None = None) -> list[Run]:
         """Those queued or running."""
-        query = select(runs.c.record).where(ACTIVE).order_by(runs.c.seq)
-        return self._runs(query.where(runs.c.watch == watch) if watch else query)
+        rows = self._rows(_ACTIVE, watch) if watch else self._connection.execute(_ALL_ACTIVE)
+        return list(map(_run, rows))
 
     def ready(self) -> list[Waiting]:
         """The queued runs that may start: a watch's tier makes one at a time, in order."""
@@ -119,15 +149,15 @@ class Runs(Repository):
     def silent_since(self, moment: datetime) -> list[Run]:
         """Those marked as running that have given no sign of life since the moment."""
         silent = (runs.c.state == RunState.RUNNING) & (runs.c.alive_at < moment)
-        return self._runs(select(runs.c.record).where(silent))
+        return self._runs(_RUNS.where(silent))
 
     def get(self, run_id: str) -> Run | None:
-        return next(iter(self._runs(select(runs.c.record).where(runs.c.id == run_id))), None)
+        return next(map(_run, self._connection.execute(_GET, {"this": run_id}).all()), None)
 
     def starting_with(self, prefix: str) -> list[Run]:
         """Up to two runs whose ids start so: enough to tell whether the prefix is clear."""
         matches = runs.c.id.startswith(prefix, autoescape=True)
-        return self._runs(select(runs.c.record).where(matches).limit(2))
+        return self._runs(_RUNS.where(matches).limit(2))
 
     def recent(
         self,
@@ -139,7 +169,7 @@ class Runs(Repository):
         limit: int | None = None,
     ) -> list[Run]:
         """Runs in any state, newest first."""
-        query = select(runs.c.record).order_by(runs.c.seq.desc()).limit(limit)
+        query = _RUNS.order_by(runs.c.seq.desc()).limit(limit)
         query = query.where(of_watches(runs, watch))
         for column, value in (("tier", tier), ("purpose", purpose)):
             if value is not None:
@@ -150,13 +180,13 @@ class Runs(Repository):
         self, watch: str, tier: Tier, limit: int, before: datetime | None = None
     ) -> list[Run]:
         """The daemon's latest finished runs, with a verdict or without, newest first."""
-        query = select(runs.c.record).where(_results(watch, tier))
+        query = _RUNS.where(_results(watch, tier))
         if before:
             query = query.where(runs.c.started_at < before)
         return self._runs(query.order_by(runs.c.seq.desc()).limit(limit))
 
     def latest(self, watch: str, tier: Tier) -> Run | None:
-        return next(iter(self.results(watch, tier, 1)), None)
+        return next(map(_run, self._rows(_LATEST, watch, tier=tier)), None)
 
     def points(self, watch: str, tier: Tier, since: datetime) -> list[Point]:
         """The daemon's results since a time, oldest first."""
@@ -211,23 +241,17 @@ class Runs(Repository):
         ]
         return found if earliest else found[::-1]
 
-    def _runs(self, query: Select[Any]) -> list[Run]:
-        # The column is the one that changes when a watch's history passes to an environment.
-        rows = self._connection.execute(query.add_columns(runs.c.watch))
-        return [from_json(Run, record | {"watch": watch}) for record, watch in rows]
+    def _runs(self, query: Select[*tuple[Any, ...]]) -> list[Run]:
+        return list(map(_run, self._connection.execute(query)))
 
 
-def seq_of(run_id: str) -> ColumnElement[Any]:
-    return select(_NAMED.c.seq).where(_NAMED.c.id == run_id).scalar_subquery()
+@cache
+def _add(dialect: str) -> Insert:
+    return upsert(dialect, runs).on_conflict_do_nothing().returning(runs.c.seq)
 
 
-def _results(watch: str, tier: Tier) -> ColumnElement[bool]:
-    return (
-        (runs.c.watch == watch)
-        & (runs.c.purpose == Purpose.WATCH)
-        & (runs.c.tier == tier)
-        & (runs.c.state == RunState.FINISHED)
-    )
+def _run(row: Row[*tuple[Any, ...]]) -> Run:
+    return from_json(Run, row[0] | {"watch": row[1]})
 
 
 def _row(run: Run) -> dict[str, Any]:

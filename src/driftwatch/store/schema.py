@@ -127,6 +127,7 @@ confirmations = Table(
     Column("outcome", Text),
     Column("suspicion", Boolean, nullable=False, server_default=true()),
     Index("confirmations_pending", "outcome", "watch"),
+    Index("confirmations_by_watch", "watch", "tier", "kind", "id"),
 )
 
 incidents = Table(

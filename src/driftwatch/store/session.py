@@ -18,6 +18,7 @@ from driftwatch.store.incidents import Incidents
 from driftwatch.store.memory import Key, Memory, Totals
 from driftwatch.store.outbox import Outbox
 from driftwatch.store.record_lists import RecordList
+from driftwatch.store.repository import Survey
 from driftwatch.store.runs import Runs
 from driftwatch.store.traffic import Traffic, watches_with_traffic
 
@@ -33,21 +34,25 @@ _ROOM_BYTES = 2 * 2**20
 
 
 class Session:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, survey: Survey | None = None) -> None:
         self._connection = connection
-        self.runs = Runs(connection)
+        self.runs = Runs(connection, survey)
         self.attempts = Attempts(connection)
         self.baselines = Baselines(connection)
         self.pins = Pins(connection)
-        self.confirmations = Confirmations(connection)
-        self.incidents = Incidents(connection)
-        self.deploys = Deploys(connection)
-        self.outbox = Outbox(connection)
-        self.memory = Memory(connection)
-        self.totals = Totals(connection)
+        self.confirmations = Confirmations(connection, survey)
+        self.incidents = Incidents(connection, survey)
+        self.deploys = Deploys(connection, survey)
+        self.outbox = Outbox(connection, survey)
+        self.memory = Memory(connection, survey)
+        self.totals = Totals(connection, survey)
         self.label_items = RecordList(connection, schema.label_items)
         self.labels = RecordList(connection, schema.labels)
         self.gap_references = RecordList(connection, schema.gap_references)
+
+    def surveying(self) -> "Session":
+        """For reading the same of every watch, in a few queries. It may not see later writes."""
+        return Session(self._connection, Survey(self._connection))
 
     def traffic(self, watch: str) -> Traffic:
         return Traffic(self._connection, watch)

@@ -15,7 +15,7 @@ from driftwatch.records.traffic import (
     Seen,
     hour_of,
 )
-from driftwatch.store.repository import Repository
+from driftwatch.store.repository import Repository, upsert
 from driftwatch.store.schema import conversations, traffic_blocks, traffic_counts, traffic_keys
 
 _KEYS_IN_A_QUERY = 5000
@@ -48,7 +48,7 @@ class Traffic(Repository):
 
     def count(self, changes: Mapping[tuple[int, int], int]) -> None:
         """Add to the number of conversations, by hour and feedback."""
-        statement = self._upsert(traffic_counts)
+        statement = upsert(self._dialect, traffic_counts)
         total = traffic_counts.c.conversations + statement.excluded.conversations
         if rows := [
             {"watch": self._watch, "hour": hour, "feedback": feedback, "conversations": change}
@@ -72,7 +72,7 @@ class Traffic(Repository):
         return {row.key: _conversation(row) for row in rows}
 
     def put(self, kept: Collection[Conversation]) -> None:
-        statement = self._upsert(conversations)
+        statement = upsert(self._dialect, conversations)
         changing = {name: statement.excluded[name] for name in ("day", "at", "unhappy", "record")}
         if kept:
             self._connection.execute(
@@ -130,7 +130,7 @@ class Traffic(Repository):
     def block(self, blocks: Collection[Block]) -> None:
         if blocks:
             rows = [{"watch": self._watch, **each._asdict()} for each in blocks]
-            self._connection.execute(self._upsert(traffic_blocks).on_conflict_do_nothing(), rows)
+            self._connection.execute(upsert(self._dialect, traffic_blocks).on_conflict_do_nothing(), rows)
 
     def expire(self, before: datetime, most: int) -> int:
         """Delete the older counts, and some older conversations. Gives how many of those."""

@@ -8,7 +8,7 @@ from aiohttp import web
 from driftwatch.app.commands import deploys
 from driftwatch.app.reports.incident_json import incident_detail_json, incident_json
 from driftwatch.app.reports.json import cases_json, run_json
-from driftwatch.app.reports.status import status_json, status_of
+from driftwatch.app.reports.status import status_json, statuses_of
 from driftwatch.records.text import excerpt
 from driftwatch.store.session import Session
 from driftwatch.web.actions import request_run
@@ -43,7 +43,7 @@ async def status(request: web.Request) -> web.Response:
     daemon = request.app[DAEMON]
     names = _watch(request) or list(daemon.watchers)
     found = await daemon.store.reading(
-        lambda session: [status_json(status_of(session, name, daemon.clock())) for name in names]
+        lambda session: list(map(status_json, statuses_of(session, names, daemon.clock())))
     )
     return answer({"watches": found})
 

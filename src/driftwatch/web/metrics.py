@@ -88,7 +88,7 @@ class _Snapshot(Collector):
 
 def exposition(session: Session, destinations: dict[str, list[str]], now: datetime) -> bytes:
     """`destinations` names each watch, with where its messages can go."""
-    snapshot = _Snapshot()
+    snapshot, session = _Snapshot(), session.surveying()
     for watch, names in destinations.items():
         status = status_of(session, watch, now)
         snapshot.add(watch, _of_watch(status))

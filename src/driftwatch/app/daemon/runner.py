@@ -1,7 +1,9 @@
 """Making runs and confirmations: all of the daemon's work that calls a target."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
+from time import monotonic
 
 import structlog
 
@@ -28,6 +30,7 @@ class Runner:
         tasks: Tasks,
         outage: Outage,
         on_done: Callable[[], None],
+        stagger: float = 0,
     ) -> None:
         self.cut_off: dict[str, str] = {}  # by run id, the store's failure that ended the run
         self._store = store
@@ -35,10 +38,14 @@ class Runner:
         self._tasks = tasks
         self._outage = outage
         self._on_done = on_done
+        self._stagger = stagger
+        self._next_start = 0.0
 
     async def take(self, run_id: str) -> None:
         """Start a run, unless it has been taken."""
         if self._outage.problem:  # its calls would be paid for, and could not be stored
+            return
+        if self._tasks.is_under_way(("run", run_id)):
             return
         run = await self._store.reading(lambda session: session.runs.get(run_id))
         if run and run.state is RunState.QUEUED:
@@ -53,7 +60,18 @@ class Runner:
         if not self._outage.problem:
             self._tasks.start(("confirm", confirmation.watch, str(confirmation.id)), settle)
 
+    async def _wait_for_turn(self) -> None:
+        """Hundreds of runs at once would leave no time for probes and pages, and no sockets."""
+        now = monotonic()
+        start = max(now, self._next_start)
+        self._next_start = start + self._stagger
+        await asyncio.sleep(start - now)
+
     async def _execute(self, run: Run) -> None:
+        if run.slot:  # one that a person or a monitor asked for starts at once
+            await self._wait_for_turn()
+            if self._outage.problem:
+                return
         watcher = await self._watches.follow(run.watch)
         if not watcher:  # it stays queued, for a process that has the config in force
             log.warning("run_refused", watch=run.watch, tier=run.tier, run=run.id)

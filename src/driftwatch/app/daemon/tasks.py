@@ -37,6 +37,9 @@ class Tasks:
     def make_all_due(self) -> None:
         self._last_begun.clear()
 
+    def is_under_way(self, name: Name) -> bool:
+        return name in self._running
+
     def under_way(self, *kinds: str) -> list[asyncio.Task[None]]:
         return [task for name, task in self._running.items() if name[0] in kinds]
 

@@ -150,8 +150,14 @@ def status_of(session: Session, watch: str, now: datetime) -> WatchStatus:
     )
 
 
+def statuses_of(session: Session, watches: Iterable[str], now: datetime) -> list[WatchStatus]:
+    """In a number of queries that does not grow with the number of healthy watches."""
+    survey = session.surveying()
+    return [status_of(survey, name, now) for name in watches]
+
+
 def worst_first(session: Session, watches: Iterable[str], now: datetime) -> list[WatchStatus]:
-    return sorted((status_of(session, name, now) for name in watches), key=lambda s: s.state.rank)
+    return sorted(statuses_of(session, watches, now), key=lambda status: status.state.rank)
 
 
 def _tier_status(
@@ -168,7 +174,7 @@ def _tier_status(
         schedule = parse_schedule(own.schedule, profile.timezone)
         next_at = max(schedule.next_after(last.started_at), own.since) if last else own.since
         late_at = overdue_at(schedule, own.since, last)
-    tries = session.runs.unfinished_since(watch, tier, last)
+    tries = session.runs.unfinished(watch, tier)
     return TierStatus(
         tier,
         own,

@@ -24,6 +24,7 @@ def upgrade() -> None:
         sa.Column("url", sa.Text()),
     )
     op.create_index("deploys_by_watch", "deploys", ["watch", "at"])
+    op.create_index("confirmations_by_watch", "confirmations", ["watch", "tier", "kind", "id"])
 
 
 def _store_endings() -> None:
