@@ -82,17 +82,18 @@ class Watcher:
             return None
 
         def claim(tx: WatchTransaction) -> Run | None:
-            active = [
-                run for run in tx.session.runs.active(watch.name) if run.purpose is Purpose.WATCH
-            ]
-            if any(run.tier is tier for run in active):
+            last = next(iter(tx.session.runs.tries(watch.name, tier, 1)), None)
+            cut_off = last is not None and last.state == RunState.INTERRUPTED
+            slot = watch.schedules[tier].latest(tx.now) if tier in watch.schedules else None
+            if not cut_off and (slot is None or (last and last.slot == slot)):
                 return None
-            last = tx.session.runs.recent(watch.name, tier=tier, purpose=Purpose.WATCH, limit=1)
-            cut_off = bool(last) and last[0].state is RunState.INTERRUPTED
+            active = tx.session.runs.active(watch.name)
+            if any(run.tier is tier and run.purpose is Purpose.WATCH for run in active):
+                return None
             if cut_off and runs.has_given_up(tx.session, watch, tier, tx.now):
                 return None
-            if schedule := watch.schedules.get(tier):
-                run = Run.queued(watch.name, tier, Purpose.WATCH, tx.now, schedule.latest(tx.now))
+            if slot:
+                run = Run.queued(watch.name, tier, Purpose.WATCH, tx.now, slot)
                 if tx.session.runs.add(run):
                     return run
             return tx.request_run(tier) if cut_off and watch.has_cases(tier) else None

@@ -30,8 +30,9 @@ class WatchQuery:
     @cached_property
     def of_all(self) -> Select[*tuple[Any, ...]]:
         """Each row ends with its watch's name."""
-        name = _KNOWN.subquery().c.watch
-        return self._build(name).add_columns(name.label("asked_of"))
+        known, (table,) = _KNOWN.subquery(), self.of_one.get_final_froms()
+        query = self._build(known.c.watch).select_from(known.join(table, true()))
+        return query.add_columns(known.c.watch.label("asked_of"))
 
 
 _KNOWN = select(memory.c.watch).distinct()  # every watch that a daemon has loaded is among them

@@ -52,6 +52,8 @@ _ADD_COUNTS = run_counts.insert().values(run_seq=seq_of(bindparam("this")))
 _ALL_ACTIVE = _RUNS.where(ACTIVE).order_by(runs.c.seq)
 _ACTIVE = WatchQuery(lambda watch: _ALL_ACTIVE.where(runs.c.watch == watch))
 _LATEST = WatchQuery(lambda watch: _RUNS.where(runs.c.seq == _last_result(watch)))
+_TRIES = select(runs.c.state, runs.c.slot, runs.c.started_at).order_by(runs.c.seq.desc())
+_TRIES = _TRIES.where(_of_tier(bindparam("watch"), bindparam("tier"))).limit(bindparam("limit"))
 _UNFINISHED = WatchQuery(
     lambda watch: (
         select(runs.c.state, runs.c.progress)
@@ -82,6 +84,14 @@ class SignalPoint(NamedTuple):
     at: datetime
     signals: dict[str, float]
     baseline_digest: str | None
+
+
+class Try(NamedTuple):
+    """A run of the daemon's in any state, cut down to what a tick needs."""
+
+    state: str
+    slot: datetime | None
+    started_at: datetime
 
 
 class Waiting(NamedTuple):
@@ -127,6 +137,11 @@ class Runs(Repository):
         """The tier's runs after its last result that made any progress. Newest first."""
         rows = self._rows(_UNFINISHED, watch, tier=tier)
         return [(RunState(row.state), from_json(RunProgress, row.progress)) for row in rows]
+
+    def tries(self, watch: str, tier: Tier, limit: int) -> list[Try]:
+        """The tier's latest, newest first."""
+        rows = self._connection.execute(_TRIES, {"watch": watch, "tier": tier, "limit": limit})
+        return [Try(*row) for row in rows.all()]
 
     def active(self, watch: str | None = None) -> list[Run]:
         """Those queued or running."""
@@ -237,7 +252,7 @@ class Runs(Repository):
         known: dict[str, tuple[str, CaseCounts]] = {}
         found = [
             RunCounts(run_id, at, _unpacked(cases, known))
-            for run_id, at, cases in self._connection.execute(query)
+            for run_id, at, cases in self._connection.execute(query).all()
         ]
         return found if earliest else found[::-1]
 

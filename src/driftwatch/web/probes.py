@@ -1,11 +1,10 @@
 """The routes that machines poll. They need no token and hold no case text."""
 
 from aiohttp import web
-from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from driftwatch.app.daemon.daemon import Daemon
 from driftwatch.records.faults import StoreError
-from driftwatch.web.metrics import exposition
+from driftwatch.web.metrics import CONTENT_TYPE, exposition
 
 DAEMON = web.AppKey("daemon", Daemon)
 
@@ -40,4 +39,4 @@ async def metrics(request: web.Request) -> web.Response:
         body = await daemon.store.reading(lambda s: exposition(s, destinations, daemon.clock()))
     except StoreError:
         return failing
-    return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
+    return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE})

@@ -1,7 +1,9 @@
 """A daemon as a process: its start, its signals and its end."""
 
 import asyncio
+import gc
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from pathlib import Path
@@ -37,10 +39,17 @@ def run_until_stopped(
             "a SQLite store needs no worker: `driftwatch serve` makes the runs itself. "
             "For workers, set `store` to a PostgreSQL database"
         )
+    _keep_pauses_short()
     configure_logs(project.settings.log_level)
     with project.open_store() as store:
         store.hold_for_daemon()
         asyncio.run(_run(Daemon(sources, loaded, store, role=role, timing=timing), beside))
+
+
+def _keep_pauses_short() -> None:
+    # The event loop waits this long for a busy thread, after each read or write of a socket.
+    sys.setswitchinterval(0.001)
+    gc.freeze()  # modules and cases stay, so collections need not go through them
 
 
 async def _run(daemon: Daemon, beside: Beside) -> None:

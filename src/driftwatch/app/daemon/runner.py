@@ -39,7 +39,7 @@ class Runner:
         self._outage = outage
         self._on_done = on_done
         self._stagger = stagger
-        self._next_start = 0.0
+        self._turn, self._next_start = asyncio.Lock(), 0.0
 
     async def take(self, run_id: str) -> None:
         """Start a run, unless it has been taken."""
@@ -62,10 +62,11 @@ class Runner:
 
     async def _wait_for_turn(self) -> None:
         """Hundreds of runs at once would leave no time for probes and pages, and no sockets."""
-        now = monotonic()
-        start = max(now, self._next_start)
-        self._next_start = start + self._stagger
-        await asyncio.sleep(start - now)
+        async with self._turn:
+            if monotonic() < self._next_start:
+                for _ in range(10):  # in steps, so that the wait grows when the event loop is busy
+                    await asyncio.sleep(self._stagger / 10)
+            self._next_start = monotonic() + self._stagger
 
     async def _execute(self, run: Run) -> None:
         if run.slot:  # one that a person or a monitor asked for starts at once

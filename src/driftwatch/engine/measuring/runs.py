@@ -30,11 +30,10 @@ _RESUMED_WITHIN = timedelta(hours=1)  # older attempts no longer speak for the p
 
 def has_given_up(session: Session, watch: Watch, tier: Tier, now: datetime) -> bool:
     """Whether the tier's last tries were all cut off. Its next slot starts the count again."""
-    slot = watch.schedules[tier].latest(now) if tier in watch.schedules else None
-    tries = session.runs.recent(
-        watch.name, tier=tier, purpose=Purpose.WATCH, since=slot, limit=MOST_INTERRUPTIONS
-    )
-    return sum(run.state is RunState.INTERRUPTED for run in tries) == MOST_INTERRUPTIONS
+    tries = session.runs.tries(watch.name, tier, MOST_INTERRUPTIONS)
+    if sum(each.state == RunState.INTERRUPTED for each in tries) < MOST_INTERRUPTIONS:
+        return False
+    return tier not in watch.schedules or tries[-1].started_at >= watch.schedules[tier].latest(now)
 
 
 def begin(session: Session, run: Run) -> bool:
