@@ -179,3 +179,13 @@ def test_the_manual_names_every_metric_and_no_other():
     for name, labels in documented:
         published = PUBLISHED[f"{name}_count" if name in metrics.HISTOGRAMS else name]
         assert set(re.findall(r"`(\w+)`", labels)) == published, name
+
+
+def test_any_text_in_a_label_is_read_back_as_written(tmp_path):
+    served = 'a "quoted\\n" \\ 模型\n}'
+    with ChatServer(lambda _: "right") as server:
+        server.model = served
+        project = Folder(tmp_path, server, numbered_cases(2))
+        with project.serving() as daemon:
+            wait_for(lambda: daemon.events("run_finished"))
+            assert value(daemon.get("/metrics"), "model_info", served=served) == 1

@@ -91,11 +91,13 @@ class Totals(Repository):
 @cache
 def _put(dialect: str) -> Insert:
     insert = upsert(dialect, memory)
-    return insert.on_conflict_do_update(["watch", "key"], set_={"value": insert.excluded.value})
+    return insert.on_conflict_do_update(
+        index_elements=["watch", "key"], set_={"value": insert.excluded.value}
+    )
 
 
 @cache
 def _add(dialect: str) -> Insert:
     insert = upsert(dialect, totals)
     summed = {"value": totals.c.value + insert.excluded.value}
-    return insert.on_conflict_do_update(["watch", "name", "label"], set_=summed)
+    return insert.on_conflict_do_update(index_elements=["watch", "name", "label"], set_=summed)

@@ -50,17 +50,17 @@ _CHANGE = update(runs).where(_THIS)
 _ADVANCE = _CHANGE.where(runs.c.state == bindparam("was"))
 _ADD_COUNTS = run_counts.insert().values(run_seq=seq_of(bindparam("this")))
 _ALL_ACTIVE = _RUNS.where(ACTIVE).order_by(runs.c.seq)
-_ACTIVE = WatchQuery(lambda watch: _ALL_ACTIVE.where(runs.c.watch == watch))
+# Adding nothing to the name makes it use the index of states, and not the watch's whole history.
+_ACTIVE = WatchQuery(lambda watch: _ALL_ACTIVE.where(runs.c.watch + "" == watch))
 _LATEST = WatchQuery(lambda watch: _RUNS.where(runs.c.seq == _last_result(watch)))
 _TRIES = select(runs.c.state, runs.c.slot, runs.c.started_at).order_by(runs.c.seq.desc())
 _TRIES = _TRIES.where(_of_tier(bindparam("watch"), bindparam("tier"))).limit(bindparam("limit"))
 _UNFINISHED = WatchQuery(
     lambda watch: (
-        select(runs.c.state, runs.c.progress)
+        select(runs.c.seq, runs.c.state, runs.c.progress)
         .where(_of_tier(watch, bindparam("tier")), runs.c.progress.is_not(None))
         .where(runs.c.state.in_([literal("running"), literal("interrupted")]))
         .where(runs.c.seq > func.coalesce(_last_result(watch), 0))
-        .order_by(runs.c.seq.desc())
     )
 )
 
@@ -135,7 +135,8 @@ class Runs(Repository):
 
     def unfinished(self, watch: str, tier: Tier) -> list[tuple[RunState, RunProgress]]:
         """The tier's runs after its last result that made any progress. Newest first."""
-        rows = self._rows(_UNFINISHED, watch, tier=tier)
+        # With ORDER BY, SQLite would go through every run.
+        rows = sorted(self._rows(_UNFINISHED, watch, tier=tier), key=lambda row: -row.seq)
         return [(RunState(row.state), from_json(RunProgress, row.progress)) for row in rows]
 
     def tries(self, watch: str, tier: Tier, limit: int) -> list[Try]:

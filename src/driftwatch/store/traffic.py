@@ -130,7 +130,9 @@ class Traffic(Repository):
     def block(self, blocks: Collection[Block]) -> None:
         if blocks:
             rows = [{"watch": self._watch, **each._asdict()} for each in blocks]
-            self._connection.execute(upsert(self._dialect, traffic_blocks).on_conflict_do_nothing(), rows)
+            self._connection.execute(
+                upsert(self._dialect, traffic_blocks).on_conflict_do_nothing(), rows
+            )
 
     def expire(self, before: datetime, most: int) -> int:
         """Delete the older counts, and some older conversations. Gives how many of those."""

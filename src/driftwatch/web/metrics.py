@@ -67,9 +67,7 @@ class _Snapshot:
     """Writes Prometheus's text format, in a quarter of the time that its own library takes."""
 
     def __init__(self) -> None:
-        self._lines: dict[str, list[str]] = {
-            name: [] for name in (*GAUGES, *COUNTERS, *HISTOGRAMS)
-        }
+        self._lines: dict[str, list[str]] = {name: [] for name in (*GAUGES, *COUNTERS, *HISTOGRAMS)}
 
     def add(self, watch: str, readings: Iterable[Reading]) -> None:
         own = list(map(_label, name_labels(watch).items()))

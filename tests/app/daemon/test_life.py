@@ -3,11 +3,13 @@
 import json
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 from driftwatch.records.cases import Tier
 from driftwatch.records.runs import Purpose, Run, RunState, Verdict
 from tests.app.daemon.processes import YEARLY, site
 from tests.support.chat_server import ChatServer
+from tests.support.commands import QUICK
 from tests.support.projects import numbered_cases, wait_for
 
 
@@ -101,3 +103,15 @@ def test_a_slow_watch_and_a_long_full_run_delay_no_smoke_run(tmp_path, address):
         wait_for(lambda: len([run for run in here.runs("running") if run.tier == "full"]) == 4)
         finished = daemon.wait_for("run_finished", len(daemon.events("run_finished")) + 2)
         assert {(run["watch"], run["tier"]) for run in finished} == {("bot", "smoke")}
+
+
+def test_watches_that_fall_due_together_start_one_after_another(tmp_path):
+    with site(tmp_path, schedule={"smoke": None, "full": YEARLY}) as here:
+        here.folder.config["watches"] |= dict.fromkeys(("second", "third"), here.folder.watch)
+        here.folder.save()
+        here.held.add("q0")  # so none may wait for another to finish
+        here.serve(timing=replace(QUICK, stagger=0.3))
+        wait_for(lambda: here.sql("SELECT state FROM runs") == [("running",)] * 3)
+        with here.store.read() as session:
+            starts = sorted(run.started_at for run in session.runs.active())
+        assert min(b - a for a, b in pairwise(starts)) > timedelta(seconds=0.25)

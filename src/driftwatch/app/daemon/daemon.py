@@ -67,7 +67,9 @@ class Daemon:
         self._watches = LoadedWatches(store, loaded, clock)
         self._outage = Outage(clock)
         self._tasks = Tasks(self._outage.begin)
-        self._runner = Runner(store, self._watches, self._tasks, self._outage, self.wake, self._timing.stagger)
+        self._runner = Runner(
+            store, self._watches, self._tasks, self._outage, self.wake, self._timing.stagger
+        )
         self._sender = OutboxSender(store, loaded.routing, clock, loaded.watches)
         self.traffic = TrafficWork(store, self._watches, self._tasks, clock)
         self._timer = Timer()
