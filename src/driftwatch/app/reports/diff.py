@@ -124,10 +124,10 @@ def comparison_json(found: Comparison) -> dict[str, Any]:
 
 
 def _usual_documents(session: Session, run: Run, case_ids: list[str]) -> dict[str, frozenset[str]]:
-    found: dict[str, list[frozenset[str]]] = {}
+    found: dict[str, list[tuple[str, ...]]] = {}
     for attempt in session.attempts.of_run(run.id, case_ids):
         if attempt.reply:
-            found.setdefault(attempt.case_id, []).append(frozenset(attempt.reply.documents))
+            found.setdefault(attempt.case_id, []).append(attempt.reply.documents)
     return {case_id: retrieval.usual(own) for case_id, own in found.items()}
 
 
