@@ -128,7 +128,7 @@ def _usual_documents(session: Session, run: Run, case_ids: list[str]) -> dict[st
     for attempt in session.attempts.of_run(run.id, case_ids):
         if attempt.reply:
             found.setdefault(attempt.case_id, []).append(attempt.reply.documents)
-    return {case_id: retrieval.usual(own) for case_id, own in found.items()}
+    return {case_id: frozenset(retrieval.usual(own)) for case_id, own in found.items()}
 
 
 def _measured_under(run: Run) -> dict[str, str | None]:
