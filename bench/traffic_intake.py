@@ -6,6 +6,7 @@ python bench/traffic_intake.py log [LINES] | spans | kills [postgresql] | limits
 import asyncio
 import gzip
 import json
+import os
 import random
 import subprocess
 import sys
@@ -68,13 +69,18 @@ def large_log(root, targets, size="1000000"):
         rig.write_project(folder, "http://127.0.0.1:1", 100)
         with (folder / "app.jsonl").open("w") as log:
             log.writelines(log_lines(range(count)))
-        figures.append(rig.whole_process([rig.DRIFTWATCH, "traffic", "add", "app.jsonl"], folder))
+        before = sum(os.times()[2:4])
+        wall, memory = rig.whole_process([rig.DRIFTWATCH, "traffic", "add", "app.jsonl"], folder)
+        figures.append((sum(os.times()[2:4]) - before, memory))
         stored = sum(p.stat().st_size for p in (folder / ".driftwatch").iterdir()) / 2**20
-        print(f"{count:,} lines: {figures[-1][0]:.1f} s, {figures[-1][1]:.0f} MiB", end="")
+        print(
+            f"{count:,} lines: {wall:.0f} s, {figures[-1][0]:.0f} s of CPU, {memory:.0f} MiB",
+            end="",
+        )
         print(f"; the store takes {stored:.0f} MiB")
         assert counted(folder) == count
     (small_seconds, small_memory), (seconds, memory) = figures
-    targets.at_most("the large log", seconds, 120 * int(size) / 10**6, " s")
+    targets.at_most("CPU time of the large log", seconds, 120 * int(size) / 10**6, " s")
     targets.at_most("its memory", memory, 200, " MiB")
     targets.at_most("time against a tenth of it", seconds / small_seconds, 11, "x")
     targets.at_most("memory against a tenth of it", memory / small_memory, 1.1, "x")

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import pairwise
+from operator import add
 from typing import Any
 from zlib import crc32
 
@@ -17,6 +17,7 @@ from driftwatch.records.traffic import USER, WORD, Block
 from driftwatch.traffic.messages import text_of, unwrapped
 from driftwatch.traffic.personal import keyed
 
+_ANCHOR_BITS = 0xFFFF  # too few to tell the words from
 _DISTINCT = 4  # words. A shorter later turn, such as "yes, please", is everyone's.
 _UNMISTAKABLE = 8  # words. A shorter tuned case could be part of a customer's own sentence.
 _SET_APART_BEFORE = re.compile(r"(?:\A|[\n:>\"“`])\W*\Z")
@@ -70,7 +71,7 @@ class Blocklist:
         self._has_single_words = any(each.words == 1 for each in blocks)
 
     def has_user(self, hashes: Iterable[str]) -> bool:
-        return not self._users.isdisjoint(hashes)
+        return bool(self._users) and not self._users.isdisjoint(hashes)
 
     def finds(self, text: str, *, only_secret: bool = False) -> bool:
         """`only_secret` looks for sealed and erased texts, and not for tuned cases."""
@@ -94,8 +95,8 @@ class Blocklist:
 
     def _candidates(self, words: list[str]) -> Iterator[tuple[int, int]]:
         lengths = self._lengths
-        for start, pair in enumerate(pairwise(words)):
-            if (anchor := _anchor(*pair)) in lengths:
+        for start, pair in enumerate(map(crc32, map(str.encode, map(add, words, words[1:])))):
+            if (anchor := pair & _ANCHOR_BITS) in lengths:
                 yield from ((start, start + n) for n in lengths[anchor] if start + n <= len(words))
         for start, word in enumerate(words) if self._has_single_words else ():
             if _anchor(word) in lengths:
@@ -103,8 +104,7 @@ class Blocklist:
 
 
 def _anchor(first: str, second: str = "") -> int:
-    """Too few bits to tell the words from."""
-    return crc32((first + second).encode()) & 0xFFFF
+    return crc32((first + second).encode()) & _ANCHOR_BITS
 
 
 def _said(inputs: Iterable[Any]) -> Iterator[str]:

@@ -162,7 +162,7 @@ def _parsed(line: bytes) -> Any:
         return UnreadableError(_TOO_LONG)
     try:
         # A log that was truncated under its writer starts with NULs.
-        return json.loads(line.lstrip(b"\0").decode("utf-8-sig"))
+        return json.loads(line.lstrip(b"\0").removeprefix(BOM_UTF8).decode())
     except UnicodeDecodeError:
         return UnreadableError("it is not UTF-8")
     except (ValueError, RecursionError):

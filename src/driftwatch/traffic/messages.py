@@ -20,6 +20,7 @@ REPLY_NAMES = (
 _ROLES = dict.fromkeys(("user", "human", "customer"), USER) | dict.fromkeys(
     ("assistant", "ai", "model", "bot", "agent"), ASSISTANT
 )
+_REPLY_WRAPPERS = (*REPLY_NAMES, "messages")
 _TOOL_WORDS = ("tool", "function")
 _DEEPEST = 8
 _HIDDEN = "__REDACTED__"
@@ -68,7 +69,7 @@ class Entry:
         self.asked = tuple(asked)
 
     def answer(self, given: Any) -> None:
-        given = _inside(given, (*REPLY_NAMES, "messages"))
+        given = _inside(given, _REPLY_WRAPPERS)
         if isinstance(given, list) and given and _is_message(given[-1]):
             self.used_tools |= any(map(_calls_tools, given))
             given = given[-1]

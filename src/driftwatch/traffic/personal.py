@@ -83,14 +83,17 @@ _SAYS_REFERENCE = re.compile(
 )
 _SAYS_MONEY = re.compile(r" ?(?:[$€£¥%円元]|(?:eur|usd|gbp|dollar|pound|kr|rub))", re.I)
 _SAYS_CARD = re.compile(r"card|visa|amex|\bcc\b|karte|carte|tarjeta|卡|カード", re.I)
+_AFTER_CARD = re.compile(r"card\W*$", re.I)  # as in `card #`
 _SAYS_IBAN = re.compile("iban", re.I)
 _SAYS_PHONE = re.compile(
     r"phone|\bcall|\btel|\bmobil|\bcell|\bfax|whatsapp|\bsms|\btext|\breach|\bcontact|\bdial"
     r"|\bring|\bmy (?:new )?number|\bmessage|\bhandy|\btél|电话|手机|電話|телефон",
     re.I,
 )
-_MAY_HOLD_ANY = re.compile(r"[\d@＠:=]|[A-Za-z_-]{19}|[#$%*_]")
+_SECRET_WORDS = ("pass", "pwd", "secret", "token", "key", "bearer", "pin", "cv")
+_DIGIT = re.compile(r"\d")
 _MANY_DIGITS = re.compile(r"\d(?:\D{0,3}\d){5}")
+_SEPARATORS = dict.fromkeys(map(ord, " \u00a0\u202f()+.-"))
 _NO_ONE = {"anonymous", "guest", "unknown", "user", "customer", "none", "null", "default", "test"}
 _ALSO_WORDS = {"will", "may", "mark", "bill", "can", "van", "the", "grant", "long", "page", "new"}
 
@@ -105,7 +108,7 @@ def keyed(secret: bytes, *parts: str) -> int:
 
 def person_hash(secret: bytes, value: str) -> str:
     """The same for a value however it is spaced or capitalised."""
-    plain = re.sub(r"[\s()+.-]", "", value)
+    plain = value.translate(_SEPARATORS)
     plain = plain if plain.isdecimal() else " ".join(value.casefold().split())
     return f"{keyed(secret, 'person', plain):016x}"
 
@@ -160,29 +163,32 @@ class Scrubber:
 
 def _forms(value: str) -> list[tuple[str, Callable[[str, int], str]]]:
     """A name is replaced word by word, so that `Jane` alone gets the stand-in it has in full."""
-    words = value.replace(",", " ").split()
     if not names_someone(value) or len(value) > 200 or len(value) < (3 if value.isascii() else 2):
         return []
-    if not all(re.sub("['’.-]", "", word).isalpha() for word in words):
+    words = value.replace(",", " ").split()
+    if _DIGIT.search(value) or not re.sub("['’.-]", "", "".join(words)).isalpha():
         return [(value, stand_ins.same_form)] if len(value) > 3 else []
     parts = [word for word in words if len(word) > 2]
     return [(each, stand_ins.name) for each in (parts or [value])]
 
 
 def _by_form(text: str) -> Found:
-    if not _MAY_HOLD_ANY.search(text):
-        return
+    """Most texts hold nothing, so each search is made only after a quick look for its signs."""
     if "@" in text or "%40" in text or "＠" in text:
         yield from ((*found.span(), stand_ins.email) for found in _EMAIL.finditer(text))
-    yield from ((*found.span(), stand_ins.key) for found in _KEY.finditer(text))
-    for found in _NAMED_SECRET.finditer(text):
-        yield *found.span(found.lastgroup or 0), stand_ins.same_form
-    for found in _IP.finditer(text):
-        if _is_address(found[0]) and not _before(found, _SAYS_REFERENCE):
-            yield *found.span(), stand_ins.address
-    yield from _ibans(text)
-    if _MANY_DIGITS.search(text):
-        yield from _numbers(text)
+    if "-----" in text or max(map(len, text.split()), default=0) > 18:
+        yield from ((*found.span(), stand_ins.key) for found in _KEY.finditer(text))
+    if any(map(text.lower().__contains__, _SECRET_WORDS)):
+        for found in _NAMED_SECRET.finditer(text):
+            yield *found.span(found.lastgroup or 0), stand_ins.same_form
+    digits = len(_DIGIT.findall(text))
+    if (digits > 3 and text.count(".") > 2) or (digits and text.count(":") > 1):
+        for found in _IP.finditer(text):
+            if _is_address(found[0]) and not _before(found, _SAYS_REFERENCE):
+                yield *found.span(), stand_ins.address
+    if digits > 5:
+        yield from _ibans(text)
+        yield from _numbers(text) if _MANY_DIGITS.search(text) else ()
 
 
 def _numbers(text: str) -> Found:
@@ -224,7 +230,8 @@ def _ibans(text: str) -> Found:
 
 def _card_length(found: re.Match[str]) -> int:
     """How much of the match is a card's number. A security code may follow it."""
-    whole, is_reference = found[0], _before(found, _SAYS_REFERENCE)
+    whole = found[0]
+    is_reference = _before(found, _SAYS_REFERENCE) and not _before(found, _AFTER_CARD)
     for number in (whole, whole[:-3].rstrip(found[1] or "")) if found[1] else (whole,):
         digits = stand_ins.digits_of(number)
         usual = len(digits) in (15, 16) and digits[0] in "3456"
