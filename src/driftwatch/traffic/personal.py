@@ -75,7 +75,7 @@ _LOOKS_DIALLED = re.compile(r"\(?[+＋].*|.*\(.*|0\d{9,12}|1[3-9]\d{9}")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[ .\u00a0\u202f]\d{3})+")
 
 # What the words around a number say that it is.
-_SAYS_REFERENCE = re.compile(
+SAYS_REFERENCE = re.compile(
     r"(?:\b(?:order|invoice|ticket|tracking|ref|reference|booking|parcel|transaction|case|sku|"
     r"isbn|serial|version|bestellung|bestellnummer|commande|pedido)|订单号?|注文番号)"
     r"(?:\W{0,3}(?:number|no|nr|id|code|is|was|ist|是|は))*\W{0,3}$|(?:#|[$€£¥]|EUR|USD|GBP) ?$",
@@ -184,7 +184,7 @@ def _by_form(text: str) -> Found:
     digits = len(_DIGIT.findall(text))
     if (digits > 3 and text.count(".") > 2) or (digits and text.count(":") > 1):
         for found in _IP.finditer(text):
-            if _is_address(found[0]) and not _before(found, _SAYS_REFERENCE):
+            if _is_address(found[0]) and not _before(found, SAYS_REFERENCE):
                 yield *found.span(), stand_ins.address
     if digits > 5:
         yield from _ibans(text)
@@ -195,7 +195,7 @@ def _numbers(text: str) -> Found:
     for found in _NAMED_ID.finditer(text):
         yield *found.span("value"), stand_ins.national_id
     for found in _NATIONAL_ID.finditer(text):
-        if not _before(found, _SAYS_REFERENCE):
+        if not _before(found, SAYS_REFERENCE):
             yield *found.span(), stand_ins.national_id
     for found in _CARD.finditer(text):
         if length := _card_length(found):
@@ -231,7 +231,7 @@ def _ibans(text: str) -> Found:
 def _card_length(found: re.Match[str]) -> int:
     """How much of the match is a card's number. A security code may follow it."""
     whole = found[0]
-    is_reference = _before(found, _SAYS_REFERENCE) and not _before(found, _AFTER_CARD)
+    is_reference = _before(found, SAYS_REFERENCE) and not _before(found, _AFTER_CARD)
     for number in (whole, whole[:-3].rstrip(found[1] or "")) if found[1] else (whole,):
         digits = stand_ins.digits_of(number)
         usual = len(digits) in (15, 16) and digits[0] in "3456"
@@ -246,7 +246,7 @@ def _is_phone(found: re.Match[str]) -> bool:
     digits = sum(map(len, groups))
     if digits > 15 or _NO_PHONE.fullmatch(number) or _SAYS_MONEY.match(found.string, found.end()):
         return False
-    if _before(found, _SAYS_REFERENCE):
+    if _before(found, SAYS_REFERENCE):
         return number.startswith("+")
     if _before(found, _SAYS_PHONE):
         return digits >= 7 or len(groups) > 2

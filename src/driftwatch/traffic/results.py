@@ -4,22 +4,24 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from driftwatch.records.counts import Counts
+from driftwatch.records.names import suite_of
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
+
+DAYS = 7  # of traffic that are compared with the suite
 
 
 @dataclass(frozen=True, slots=True)
 class Topic:
     id: int  # the same from one analysis to the next
-    words: tuple[
-        str, ...
-    ]  # each was used by at least five customers, so they may be shown anywhere
+    words: tuple[str, ...]  # five customers used each, so they may be shown anywhere
     share: float  # of the period's conversations
     covered: bool
     unhappy: float  # the share of its conversations that were
     members: tuple[int, ...]  # the keys of some, the most typical first
     cases: tuple[str, ...] = ()
-    rejected: bool = False
+    rejected_with: int | None = None  # the key of the proposal that a person rejected
 
     @property
     def label(self) -> str:
@@ -45,7 +47,6 @@ class Rise:
 class Coverage:
     at: datetime
     until: datetime  # the newest conversation, with which the period ends
-    days: int
     conversations: int
     topics: tuple[Topic, ...]  # largest first
     proposals: tuple[Proposal, ...] = ()
@@ -67,6 +68,16 @@ class Coverage:
     def topic(self, topic_id: int) -> Topic:
         return next(topic for topic in self.topics if topic.id == topic_id)
 
+    def pass_rate(self, counts: Counts) -> float | None:
+        """Of a run: each covered topic's cases count as much as customers ask about it."""
+        passed = asked = 0.0
+        for topic in self.topics:
+            rates = [counts[i].tally.rate for i in topic.cases if i in counts]
+            if known := [rate for rate in rates if rate is not None]:
+                passed += topic.share * sum(known) / len(known)
+                asked += topic.share
+        return passed / asked if asked else None
+
     @property
     def covered_in_words(self) -> str:
         """The estimate can be ten points off, so it is rounded to five."""
@@ -76,7 +87,7 @@ class Coverage:
     def line(self) -> str:
         line = (
             f"the suite covers {self.covered_in_words} of the {self.conversations:,} conversations "
-            f"of the {self.days} days to {self.until:%Y-%m-%d}"
+            f"of the {DAYS} days to {self.until:%Y-%m-%d}"
         )
         for gap in self.gaps[:1]:
             line += f"; the largest gap is “{gap.label}”, at {whole_percent(gap.share)}"
@@ -84,20 +95,17 @@ class Coverage:
 
 
 _COVERAGE: Key[Coverage] = Key("traffic_coverage", Coverage)
+ANALYSIS_PROBLEM: Key[str] = Key("traffic_analysis_problem", str)  # why the daemon's last failed
+LAST_DECISION: Key[str] = Key("traffic_last_decision", str)  # changes with each review
 
 
 def stored(session: Session, watch: str) -> Coverage | None:
-    return session.memory.get(watch, _COVERAGE)
+    """`watch` may name one of its environments."""
+    return session.memory.get(suite_of(watch), _COVERAGE)
 
 
 def store(session: Session, watch: str, coverage: Coverage | None) -> None:
     session.memory.put(watch, _COVERAGE, coverage)
-
-
-def coverage_line(session: Session, watch: str) -> str | None:
-    """For digests and reports. `watch` is the name that a watch's environments share."""
-    coverage = stored(session, watch)
-    return coverage.line if coverage else None
 
 
 def forget(session: Session, watch: str, keys: Collection[int], words: Collection[str]) -> None:

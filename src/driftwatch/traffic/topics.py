@@ -1,0 +1,92 @@
+"""Grouping a sample of questions into topics, and how near any other text is to each question.
+
+Two texts are near where their vectors are, and where short walks among each question's nearest
+neighbours lead from both to the same questions. The walks take their scale from the traffic
+itself. The constants were chosen with bench/traffic_coverage.py.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from driftwatch.traffic.vectors import Vectors, unit
+
+Numbers = NDArray[np.intp]
+
+COVERS = 0.5  # a topic is covered when its questions are on average this near to a case
+_SAME_TOPIC = 0.2  # the least average nearness of two groups that are joined
+_TWINS = 0.85  # a cosine. Twins count as one question, or they would be all its neighbours.
+_UNRELATED = 0.3  # a cosine, under which no text is a neighbour
+_WALK = 0.6  # its weight, against the cosine's
+_FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 3, 10
+
+
+class TopicMap:
+    """Its `questions` are the sample's, with each set of twins as one."""
+
+    def __init__(self, sample: Vectors) -> None:
+        self.firsts, self.question_of = _twins(sample)
+        sums = np.zeros((len(self.firsts), sample.shape[1]), np.float32)
+        np.add.at(sums, self.question_of, sample)
+        self.questions, count = unit(sums), len(sums)
+        wanted = np.clip(round(count**0.7 / 24), _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS)
+        self._neighbours = min(int(wanted) + 1, count)  # the first is the question itself
+        cosines = self.questions @ self.questions.T
+        links = self._links(cosines)
+        links += links.T
+        self._step = links / np.maximum(links.sum(axis=1, keepdims=True), 1e-9)
+        self._walks = unit(np.sqrt(self._step @ self._step))
+        self.nearness: Vectors = _WALK * (self._walks @ self._walks.T) + (1 - _WALK) * cosines
+        self.topic_of = _average_linkage(self.nearness.copy())
+        self.count = int(self.topic_of.max()) + 1
+        np.fill_diagonal(cosines, -1)
+        # A text resembles no question where it is further from all than 19 in 20 questions are.
+        self.resembles = float(np.clip(np.quantile(cosines.max(axis=1), 0.05), _UNRELATED, 0.5))
+
+    def nearness_of(self, texts: Vectors) -> tuple[Vectors, Vectors]:
+        """Of each text to each question; and the cosine of each text with its nearest."""
+        cosines = texts @ self.questions.T
+        walks = unit(np.sqrt(self._links(cosines) @ self._step))
+        return _WALK * (walks @ self._walks.T) + (1 - _WALK) * cosines, cosines.max(axis=1)
+
+    def _links(self, cosines: Vectors) -> Vectors:
+        nearest = np.argpartition(-cosines, self._neighbours - 1, axis=1)[:, : self._neighbours]
+        above = np.maximum(np.take_along_axis(cosines, nearest, axis=1) - _UNRELATED, 0)
+        links = np.zeros_like(cosines)
+        np.put_along_axis(links, nearest, above**0.25, axis=1)
+        return links
+
+
+def _twins(sample: Vectors) -> tuple[list[int], Numbers]:
+    """The first of each set of twins, and the number of each text's set."""
+    firsts: list[int] = []
+    sets = np.full(len(sample), -1)
+    for number, alike in enumerate(sample @ sample.T > _TWINS):
+        if sets[number] < 0:
+            sets[alike & (sets < 0)] = sets[number] = len(firsts)
+            firsts.append(number)
+    return firsts, sets
+
+
+def _average_linkage(nearness: Vectors) -> Numbers:
+    """Each question's group, by the nearest-neighbour chain. It overwrites `nearness`."""
+    count = len(nearness)
+    groups, sizes, open_groups = np.arange(count), np.ones(count), set(range(count))
+    np.fill_diagonal(nearness, -np.inf)
+    chain: list[int] = []
+    while open_groups:
+        chain = chain or [min(open_groups)]
+        last, nearest = chain[-1], int(nearness[chain[-1]].argmax())
+        if nearness[last, nearest] < _SAME_TOPIC:  # and joining others can bring none nearer
+            open_groups.remove(chain.pop())
+            nearness[:, last] = -np.inf
+        elif chain[1:] and nearness[last, chain[-2]] >= nearness[last, nearest]:
+            other, chain = chain[-2], chain[:-2]
+            joined = sizes[last] * nearness[last] + sizes[other] * nearness[other]
+            sizes[other] += sizes[last]
+            nearness[other] = nearness[:, other] = joined / sizes[other]
+            nearness[:, last] = -np.inf
+            groups[groups == last] = other
+            open_groups.remove(last)
+        else:
+            chain.append(nearest)
+    return np.asarray(np.unique(groups, return_inverse=True)[1])
