@@ -197,7 +197,8 @@ def kill_often(folder, targets, store, lives=12):
 
 
 def limits(folder, targets):
-    url = rig.write_project(folder, "http://127.0.0.1:1", 5, traffic=TRAFFIC)
+    off = dict.fromkeys(("smoke", "full"))
+    url = rig.write_project(folder, "http://127.0.0.1:1", 5, traffic=TRAFFIC, schedule=off)
     packer = gzip.zlib.compressobj(wbits=31)
     bomb = b"".join([*(packer.compress(bytes(2**24)) for _ in range(64)), packer.flush()])
 

@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from driftwatch.app.digest import DigestMonitor
+from driftwatch.app.traffic.monitor import TrafficMonitor
 from driftwatch.engine.monitor import Monitor
 
 # Each folder under `monitors` lists its own in `monitor.MONITORS`.
@@ -23,6 +24,7 @@ MONITORS: list[Monitor] = [
         for each in import_module(f"driftwatch.monitors.{name}.monitor").MONITORS
     ),
     DigestMonitor(),
+    TrafficMonitor(),
 ]
 
 

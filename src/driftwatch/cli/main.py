@@ -15,6 +15,7 @@ from driftwatch.cli import (
     cases,
     compare,
     deploy,
+    coverage,
     drill,
     erase,
     export,
@@ -30,7 +31,6 @@ from driftwatch.cli import (
     start,
     status,
     store,
-    traffic,
     validate,
     worker,
 )
@@ -71,7 +71,7 @@ app.add_typer(incidents.app, name="incidents")
 app.add_typer(incidents.outbox, name="outbox")
 app.add_typer(replies.app, name="replies")
 app.add_typer(cases.app, name="cases")
-app.add_typer(traffic.app, name="traffic")
+app.add_typer(coverage.app, name="traffic")
 app.add_typer(calibrate.app, name="calibrate")
 app.add_typer(holdout.app, name="holdout")
 app.add_typer(store.app, name="store")

@@ -23,6 +23,11 @@ _NEXT_STEPS = (
     ("baseline record --approved-by NAME --reason first", "approve the score"),
     ("serve", "watch for a fall"),
 )
+_FROM_A_LOG = (
+    ("traffic coverage", "see the topics"),
+    ("traffic propose", "the most useful conversations"),
+    ("traffic accept ID --must-mention TEXT", "make a case of one"),
+)
 
 
 class Template(StrEnum):
@@ -105,6 +110,7 @@ def init(
     body: Annotated[str | None, _option("JSON", "A service's request, with {{ input }}.")] = None,
     header: Annotated[list[str] | None, _option("TEXT", "Such as 'X-Key: ${KEY}'.")] = None,
     kind: Annotated[Kind | None, typer.Option(help="Where the URL does not tell.")] = None,
+    log: Annotated[Path | None, _option("FILE", "Your service's log, to make cases from.")] = None,
     template: Annotated[
         Template, typer.Option(help="`reviewer` and `rag` are worked examples that run offline.")
     ] = Template.STARTER,
@@ -124,12 +130,13 @@ def init(
         raise UserError("the model is named twice; give DIR, then a URL or a model")
     model = model or (None if url else system)
     config = Path(folder) / config.name if folder else config
+    if log and not (url or model):
+        raise UserError("--log needs the system that wrote it: driftwatch init DIR URL --log FILE")
     if url or model:
         if template is not Template.STARTER:
             raise UserError("a --template has a target of its own; leave out the URL or model")
-        _init_for(
-            System(url, model, kind and kind.value, key_env, header or (), body), question, config
-        )
+        watched = System(url, model, kind and kind.value, key_env, header or (), body)
+        _init_for(watched, question, config, log)
         return
     if key_env or question or body or header or kind:
         raise UserError("these options are about a call; give a URL or a model too")
@@ -143,13 +150,13 @@ def init(
     _say_steps(_NEXT_STEPS, config)
 
 
-def _init_for(system: "System", question: str | None, config: Path) -> None:
+def _init_for(system: "System", question: str | None, config: Path, log: Path | None) -> None:
     from driftwatch.cli.demo.own_system import FIRST_CASES, start_for_system
     from driftwatch.cli.onboarding.first_call import NoAnswerError
     from driftwatch.records.text import excerpt
 
     try:
-        started, call = start_for_system(system, question, config)
+        started, call = start_for_system(system, question, config, log)
     except NoAnswerError as error:
         note(f"The call failed, so nothing was written: {error}", "red")
         raise typer.Exit(NO_VERDICT) from None
@@ -160,6 +167,13 @@ def _init_for(system: "System", question: str | None, config: Path) -> None:
         path = call.target.get("reply", {}).get("text")
         say(f"That is the text at {path}." if path else "That is the whole reply.")
     _say_written(started, config)
+    if log:
+        from driftwatch.cli import traffic
+
+        traffic.add([log], config=config)
+        say("\nTurn what customers ask into cases:\n")
+        _say_steps((*_FROM_A_LOG, *_NEXT_STEPS[2:]), config)
+        return
     cases = config.parent / FIRST_CASES
     say(f"\nPut your own cases in {cases}, or in a spreadsheet beside it. Then:\n")
     _say_steps(_NEXT_STEPS[1:], config)

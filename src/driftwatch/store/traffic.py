@@ -1,7 +1,7 @@
 """A watch's traffic: the sample of conversations, the counts, and the keys of all that was seen."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import Connection, Row, Table, delete, func, select, union, update
@@ -105,6 +105,15 @@ class Traffic(Repository):
     def all(self) -> Iterator[Conversation]:
         """Oldest first."""
         return self._read(select(conversations).where(self._own).order_by(_C.at, _C.key))
+
+    def newest(self) -> datetime | None:
+        """When the latest conversation that is counted began."""
+        if not (hours := [hour for hour, _ in self.counts()]):
+            return None
+        latest = select(_C.at).where(self._own, _C.day == max(hours) // 24).order_by(_C.at.desc())
+        return self._connection.scalar(latest.limit(1)) or datetime.fromtimestamp(
+            max(hours) * 3600, UTC
+        )
 
     def decided(self) -> Iterator[Conversation]:
         return self._read(select(conversations).where(self._own, _C.review != Review.SHOWN))

@@ -32,10 +32,10 @@ def input_like(cases: Collection[Case], question: str) -> Input:
     return shared | {names.most_common(1)[0][0]: question}
 
 
-def hazards(conversation: Conversation) -> list[str]:
-    """Why it may act on something real, each time that it is sent as a case."""
+def hazards(conversation: Conversation, text: str | None = None) -> list[str]:
+    """Why it may act on something real, each time that it is sent as a case, with this text."""
     found = ["it called tools"] if conversation.used_tools else []
-    if held := identifiers(conversation.question):
+    if held := identifiers(text or conversation.question):
         found.append(f"it holds {some(held)}")
     return found
 

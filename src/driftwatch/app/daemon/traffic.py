@@ -1,6 +1,7 @@
 """The daemon's work on traffic. It loads the code for that only where there is traffic."""
 
 import asyncio
+from functools import partial
 from typing import TYPE_CHECKING
 
 from driftwatch.app.daemon.tasks import Tasks
@@ -9,11 +10,14 @@ from driftwatch.engine.config.traffic import TrafficSettings
 from driftwatch.engine.context import Context
 from driftwatch.records.clock import Clock
 from driftwatch.store.database import Store
+from driftwatch.store.session import Session
 
 if TYPE_CHECKING:
+    from driftwatch.app.daemon.analysis import BackgroundAnalysis
     from driftwatch.app.traffic.feed import Feed
 
 _FOLLOW_SECONDS = 2.0
+_ANALYSE_SECONDS = 10.0  # between looks at whether it is due
 _EXPIRE_SECONDS = 3600.0
 
 
@@ -21,6 +25,7 @@ class TrafficWork:
     def __init__(self, store: Store, watches: LoadedWatches, tasks: Tasks, clock: Clock) -> None:
         self._store, self._watches, self._tasks, self._clock = store, watches, tasks, clock
         self._feeds: dict[str, Feed] = {}
+        self._analyses: dict[str, BackgroundAnalysis] = {}
         self._turn = asyncio.Lock()
 
     @property
@@ -44,6 +49,17 @@ class TrafficWork:
                 self._tasks.every(_FOLLOW_SECONDS, ("follow", name), self.feed(name).follow)
         keeps = [each.watch.settings.traffic.keep / 10 for each in contexts.values()]
         self._tasks.every(min([_EXPIRE_SECONDS, *keeps]), ("expire",), self._expire)
+        self._tasks.every(_ANALYSE_SECONDS, ("analyse",), self._analyse)
+
+    async def _analyse(self) -> None:
+        """One watch at a time."""
+        for name, context in self.contexts.items():
+            if await self._store.reading(partial(_has_traffic, watch=name)):
+                from driftwatch.app.daemon.analysis import BackgroundAnalysis
+
+                if name not in self._analyses or self._analyses[name].context is not context:
+                    self._analyses[name] = BackgroundAnalysis(context)
+                await self._analyses[name].run_if_due()
 
     async def _expire(self) -> None:
         """Also the traffic of a watch that has left the config, at the default age."""
@@ -57,3 +73,7 @@ class TrafficWork:
                 async with self._turn:
                     more = await asyncio.to_thread(next, steps, False)
                 await asyncio.sleep(0.15)  # longer than SQLite's other writers wait to try again
+
+
+def _has_traffic(session: Session, watch: str) -> bool:
+    return bool(session.traffic(watch).counts())

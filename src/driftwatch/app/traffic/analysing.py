@@ -44,7 +44,7 @@ class Analysis:
             earlier, made_from = results.stored(session, self._name), self._made_from(session)
             if earlier and earlier.made_from == made_from:
                 return earlier
-            asked, until = _asked(session.traffic(self._name))
+            asked, until = _asked(session.traffic(self._name), self.context.clock())
         coverage = replace(self._compare(asked, until, earlier), made_from=made_from)
         with self._store.write(lock_of(self._name)) as session:
             results.store(session, self._name, coverage)
@@ -100,15 +100,16 @@ class Analysis:
         return replace(coverage, holdout_is_stale=holdout_is_stale(asked, sealed))
 
 
-def _asked(traffic: Traffic) -> tuple[list["Asked"], datetime]:
+def _asked(traffic: Traffic, now: datetime) -> tuple[list["Asked"], datetime]:
     """The recent questions and those that a person decided on, and the time of the newest."""
     from driftwatch.traffic.coverage import Asked
 
-    if not (until := traffic.newest()):
+    if not (newest := traffic.newest()):
         raise UserError(NO_TRAFFIC)
+    until = min(newest, now)  # one wrong clock must not empty the last day
 
     def asked(each: Conversation, weight: float) -> Asked:
-        question, day = each.question[:_LONGEST_QUESTION], (until - each.time).days
+        question, day = each.question[:_LONGEST_QUESTION], max((until - each.time).days, 0)
         return Asked(each.key, question, day, weight, each.feedback, each.customer, each.review)
 
     found = {each.key: asked(each, 0) for each in traffic.decided() if each.question}

@@ -35,7 +35,7 @@ BASELINE = "baseline record --only-new --approved-by NAME --reason TEXT"
 @dataclass(frozen=True, slots=True)
 class Proposed:
     conversation: Conversation
-    topic: Topic
+    topic: Topic | None  # None where a later analysis no longer proposes it
 
     @property
     def hazards(self) -> list[str]:
@@ -58,18 +58,22 @@ def examples(
 def open_proposals(session: Session, watch: str, coverage: Coverage) -> list[Proposed]:
     """Those that no decision since the analysis has settled. Mark the ones that are shown."""
     kept = session.traffic(watch).get([each.key for each in coverage.proposals])
-    found = [
-        Proposed(kept[p.key], coverage.topic(p.topic)) for p in coverage.proposals if p.key in kept
-    ]
-    closed = {p.topic.id for p in found if p.conversation.review in _CLOSES_ITS_TOPIC}
+    found = [(kept[p.key], p.topic) for p in coverage.proposals if p.key in kept]
+    closed = {topic for each, topic in found if each.review in (Review.REJECTED, Review.COVERED)}
     return [
-        each
-        for each in found
-        if each.topic.id not in closed and each.conversation.review is not Review.ACCEPTED
+        Proposed(each, coverage.topic(topic))
+        for each, topic in found
+        if topic not in closed and each.review is not Review.ACCEPTED
     ]
 
 
-_CLOSES_ITS_TOPIC = (Review.REJECTED, Review.COVERED)
+def following(session: Session, watch: str, key: int) -> str:
+    """The id of the next open proposal after this one, so that those skipped stay behind."""
+    coverage = results.stored(session, watch)
+    if not coverage or key not in (keys := [each.key for each in coverage.proposals]):
+        return ""
+    later = replace(coverage, proposals=coverage.proposals[keys.index(key) + 1 :])
+    return next((each.conversation.id for each in open_proposals(session, watch, later)), "")
 
 
 def weighted_pass_rate(session: Session, watch: Watch, coverage: Coverage) -> float | None:
@@ -91,7 +95,7 @@ def conversation_of(session: Session, watch: str, conversation_id: str) -> Conve
 
 def case_of(
     session: Session, watch: Watch, conversation: Conversation, text: str | None, given: Mapping[str, Any]
-) -> Case:  # fmt: skip
+) -> Case:
     """`text` takes the place of the question. `given` says what a right reply must do."""
     if not (question := (conversation.question if text is None else text).strip()):
         raise UserError("the case's input is empty")
@@ -101,6 +105,8 @@ def case_of(
     words = coverage.topic(topic).words if coverage and topic else ()
     # An id reaches alerts, so it has only words that many customers used.
     name = f"{slug(' '.join(words)) or 'traffic'}-{conversation.id[-6:]}"
+    if name in watch.all_keys:
+        raise UserError(f"{conversation.id} is the case `{name}` already")
     return new_case(watch, Sighting(case_fields(watch, conversation, question), name=name), given)
 
 

@@ -1,6 +1,8 @@
 """Starting a project for the user's own system, once it has answered a question."""
 
 import asyncio
+import glob
+import os
 from pathlib import Path
 from textwrap import indent
 from typing import Any
@@ -9,6 +11,7 @@ from driftwatch.cli.demo.scaffold import TEMPLATES, Started, refuse_obstacles, w
 from driftwatch.cli.onboarding.first_call import FirstCall, first_call
 from driftwatch.cli.onboarding.settings_guess import QUESTION_KEYS, System
 from driftwatch.documents.files import read_text
+from driftwatch.records.faults import Place, UserError
 from driftwatch.suites.yaml_writing import dump_yaml
 
 FIRST_CASES = "cases/first.yaml"
@@ -33,19 +36,34 @@ _CASES = """\
 
 
 def start_for_system(
-    system: System, question: str | None, config: Path
+    system: System, question: str | None, config: Path, log: Path | None = None
 ) -> tuple[Started, FirstCall]:
     """Raises NoAnswerError, with nothing written, if the system does not answer."""
     folder, question = config.parent, question or _DEFAULT_QUESTION
     refuse_obstacles([config, folder / FIRST_CASES])  # before the call, which may cost money
+    traffic = _traffic_settings(log, folder) if log else ""
     call = asyncio.run(first_call(system, question))
     target = dict(call.target)
     files = {FIRST_CASES: _CASES.format(input=indent(dump_yaml({"input": question}), "  "))}
     if target["kind"] != "http" and not (folder / _SYSTEM_PROMPT).exists():
         target["system"] = f"file:{_SYSTEM_PROMPT}"
         files[_SYSTEM_PROMPT] = "You are a helpful assistant.\n"
-    contents = {config: _config(target)} | {folder / name: text for name, text in files.items()}
+    contents = {config: _config(target) + traffic} | {folder / name: text for name, text in files.items()}
     return write_project(folder, {path: text.encode() for path, text in contents.items()}), call
+
+
+def _traffic_settings(log: Path, folder: Path) -> str:
+    """Raises UserError if no conversation can be read from the log's start."""
+    from driftwatch.traffic.log_files import LogFile
+
+    if not log.is_file():
+        raise UserError("there is no such file", Place(log))
+    first = next(LogFile(log, {}, None, False).batches(), None)
+    if not (first and first.entries):
+        problem = first.faults[0].message if first and first.faults else "it has no conversation"
+        raise UserError(f"{problem}. Run init without --log, and then `traffic add`", Place(log))
+    written = dump_yaml({"traffic": {"files": [glob.escape(os.path.relpath(log, folder))]}})
+    return "\n" + indent(f"# The daemon follows these as they grow.\n{written}", " " * 4)
 
 
 def _config(target: dict[str, Any]) -> str:

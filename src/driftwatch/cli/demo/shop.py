@@ -1,8 +1,10 @@
 """The demo's project: an invented shop's support bot, written out as any user's would be."""
 
+import json
+import random
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
 
@@ -35,7 +37,7 @@ watches:
       base_url: {stand_ins}/model
       model: {model}
       system: file:prompt.md
-    cases: [cases.yaml]
+    cases: [cases/]
     judge:
       target: {{kind: openai, base_url: "{stand_ins}/judge", model: {judge}}}
       rubric: rubric.yaml
@@ -91,7 +93,7 @@ class Shop:
         self.write_prompt(topics())
         write_file(self.root / "rubric.yaml", f'version: "1"\ncriteria:\n  {CRITERION}:\n')
         write_file(self.root / "labels" / f"{WATCH}.jsonl", labels_bytes(_labels(now)))
-        write_cases([t.case(t.tuned) for t in topics() if t.tuned], self.root / "cases.yaml")
+        write_cases([t.case(t.tuned) for t in topics() if t.tuned], self.root / "cases/shop.yaml")
         key = PrivateKey.generate()
         batch = Batch.new([t.case(t.sealed) for t in topics() if t.sealed], now.date())
         write_file(self.root / "holdout.key", key.file_text(), 0o600)
@@ -106,6 +108,23 @@ class Shop:
                 stand_ins=self.stand_ins, public_url=public_url, seconds=seconds, **names
             ),
         )
+
+    def write_log(self, now: datetime) -> Path:
+        """A day of the service's own log. The topics come in order of how often they are asked."""
+        asked, draw = as_json(read_yaml(Path(__file__).with_name("customers.yaml"))), random.Random(1)
+        replies = {each.name: each.right if each.tuned else VAGUE for each in topics()}
+        weights, lines = [1 / (rank + 4) for rank in range(len(asked))], []
+        for number, name in enumerate(draw.choices(list(asked), weights, k=300)):
+            line = {
+                "time": (now - timedelta(minutes=4 * number)).isoformat(),
+                "user_id": f"customer-{number}",
+                "question": draw.choice(asked[name]),
+                "answer": replies[name],
+                "feedback": "down" if replies[name] == VAGUE and draw.random() < 0.3 else None,
+            }
+            lines.append(json.dumps(line) + "\n")
+        write_file(path := self.root / "service.log", "".join(lines))
+        return path
 
     def write_prompt(self, kept: Iterable[Topic]) -> None:
         lines = "".join(f"- {topic.policy}\n" for topic in kept)

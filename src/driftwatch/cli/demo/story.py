@@ -9,6 +9,7 @@ from driftwatch.app.commands import baselines
 from driftwatch.app.daemon.daemon import Daemon
 from driftwatch.app.daemon.logs import configure_logs
 from driftwatch.app.daemon.sources import Sources
+from driftwatch.cli.demo.gap import close_a_gap
 from driftwatch.cli.demo.shop import MODEL, RUN_SECONDS, SWAPPED, USUAL, WATCH, Shop, topics
 from driftwatch.cli.demo.stage import DemoError, Say, Stage
 from driftwatch.cli.demo.stand_ins import StandIns
@@ -107,6 +108,7 @@ class _Story:
         await self._swap()
         await self._rollback()
         await self._overfit()
+        await close_a_gap(self.stage, self.shop, self.daemon.store)
 
     async def _noise(self) -> None:
         stage = self.stage
