@@ -186,6 +186,16 @@ def honesty_row() -> list[timeseries.Panel]:
         )
         .max(1)
         .override_by_query("B", settings(custom_lineStyle=DASHED)),
+        chart(
+            "Traffic that the suite covers",
+            "Of last week's conversations, within about ten points. All environments share it.",
+            24,
+            RATIO,
+            ("covered", 'max(driftwatch_traffic_covered_ratio{watch="$watch"})'),
+        )
+        .min(0)
+        .max(1)
+        .decimals(0),
     ]
 
 

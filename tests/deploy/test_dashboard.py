@@ -19,6 +19,7 @@ from tests.deploy.equipped import equipped
 from tests.deploy.shipped import DEPLOY, yaml
 from tests.support.projects import wait_for
 from tests.support.prometheus import prometheus
+from tests.support.traffic import add
 
 GRAFANA = DEPLOY / "grafana"
 TEXT = (GRAFANA / "dashboards" / "driftwatch.json").read_text()
@@ -124,6 +125,7 @@ def test_every_query_has_data_when_a_swapped_model_drifts(tmp_path):
         ) as monitor,
     ):
         start = time.time()
+        add(watch.project, [{"input": "Where is my parcel?"}])
         wait_for(lambda: monitor.now("count(count_over_time(driftwatch_model_info[1h]) > 2) == 4"))
         wait_for(lambda: '"can_see": true' in daemon.get("/api/status"))
         assert not any(has_data(monitor, start, mark) for mark in MARKS.values())

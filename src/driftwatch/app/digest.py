@@ -11,6 +11,7 @@ from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Verdict
 from driftwatch.records.text import moment, plural, some
 from driftwatch.store.memory import Key
+from driftwatch.traffic.results import coverage_line
 
 _SENT_AT: Key[datetime] = Key("digest_sent_at", datetime)
 
@@ -56,6 +57,8 @@ def _facts(view: WatchView, status: WatchStatus, since: datetime) -> list[Fact]:
         facts.append(Fact("Gap", points))
     if status.profile and status.profile.unbaselined:
         facts.append(Fact("Not baselined", plural(status.profile.unbaselined, "case")))
+    if line := coverage_line(view.session, view.watch):
+        facts.append(Fact("Coverage", line))
     if status.latest:
         facts.append(Fact("Served by", status.latest.target.name))
     if status.calibration and (words := status.calibration.in_words):

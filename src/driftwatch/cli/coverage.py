@@ -6,7 +6,7 @@ import typer
 
 from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, Output, WatchName
 from driftwatch.cli.output import note, say, say_json, say_quoted, say_table
-from driftwatch.cli.traffic import app, opened
+from driftwatch.cli.traffic import opened
 from driftwatch.records.faults import Place, UserError
 from driftwatch.records.text import excerpt, plural, some
 
@@ -22,7 +22,6 @@ def _option(metavar: str, help_text: str, *names: str) -> Any:
     return typer.Option(*names, metavar=metavar, help=help_text)
 
 
-@app.command()
 def coverage(
     topics: Annotated[
         int | None, typer.Option(min=0, metavar="N", help="How many to list, with examples.")
@@ -100,7 +99,6 @@ def _coverage_json(
     }
 
 
-@app.command()
 def propose(
     count: Annotated[int, typer.Option(min=1, max=100, metavar="N", help="How many.")] = 10,
     as_json: Json = False,
@@ -156,7 +154,6 @@ def propose(
     say_table((command(words, name), f"# {why}") for words, why in steps)
 
 
-@app.command()
 def accept(
     ids: Ids,
     given: Annotated[str | None, _option("TEXT", "In place of its words.", "--input")] = None,
@@ -176,6 +173,7 @@ def accept(
 ) -> None:
     """Write proposals as case files. With no option, the watch's checks and rubric grade them."""
     from driftwatch.app.traffic import reviewing
+    from driftwatch.traffic.questions import hazards
 
     if (given is not None and len(ids) > 1) or (use_reply and reference):
         raise UserError("--input is for one ID, and --use-reply is in place of --reference")
@@ -196,7 +194,7 @@ def accept(
                 made.append((talk, case, *reviewing.file_of(built, case, output)))
         for talk, case, path, _ in made:
             reviewing.accept(context, talk.key, case, path)
-            if found := reviewing.hazards(talk, given):
+            if found := hazards(talk, given):
                 note(f"{case.case_id} will be sent again and again, and {_and(found)}.", "yellow")
     _, _, path, listed = made[0]
     if not listed:
@@ -211,7 +209,6 @@ def accept(
     say(f"  {built.project.command(reviewing.BASELINE, built.suite_name)}")
 
 
-@app.command()
 def reject(
     ids: Ids,
     covered: Annotated[

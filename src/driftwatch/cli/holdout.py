@@ -31,7 +31,15 @@ def keygen(output: Output = None, watch: WatchName = None, config: Config = DEFA
 
 @app.command()
 def seal(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Case files or folders.")],
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Case files or folders.")
+    ] = None,
+    from_traffic: Annotated[
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help="Or so many recent conversations, at random and unread."
+        ),
+    ] = None,
     output: Output = None,
     watch: WatchName = None,
     config: Config = DEFAULT_CONFIG,
@@ -43,11 +51,23 @@ def seal(
     from driftwatch.monitors.gap.statistics import FEWEST_HOLDOUT_CASES
     from driftwatch.records.clock import utc_now
 
-    built = load_watch(load_project(config), watch)
-    first = not built.has_cases(Tier.HOLDOUT)
-    path, count, in_clear = holdout.seal(built, paths, utc_now().date(), output)
+    if bool(paths) == bool(from_traffic):
+        raise UserError("give either case files or --from-traffic N")
+    if from_traffic:
+        from driftwatch.app.traffic.sealing import seal_from_traffic
+        from driftwatch.cli.traffic import opened
+
+        with opened(config, watch) as context:
+            first = not context.watch.has_cases(Tier.HOLDOUT)
+            path, count, in_clear = seal_from_traffic(context, from_traffic, output)
+        then = "run `driftwatch baseline record --only-new`"
+    else:
+        built = load_watch(load_project(config), watch)
+        first = not built.has_cases(Tier.HOLDOUT)
+        path, count, in_clear = holdout.seal(built, paths or (), utc_now().date(), output)
+        then = "delete the clear files and their fixtures"
     say(f"Sealed {plural(count, 'case')} into {Place(path)}.")
-    say("Commit that file, and delete the clear files and their fixtures.")
+    say(f"Commit that file, and {then}.")
     note(f"These category and check names will show in clear: {some(in_clear, 20)}.")
     if first and count < FEWEST_HOLDOUT_CASES:
         note(f"With under {FEWEST_HOLDOUT_CASES} sealed cases, only a wide gap shows.", "yellow")

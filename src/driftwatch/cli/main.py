@@ -14,8 +14,8 @@ from driftwatch.cli import (
     calibrate,
     cases,
     compare,
-    deploy,
     coverage,
+    deploy,
     drill,
     erase,
     export,
@@ -31,6 +31,7 @@ from driftwatch.cli import (
     start,
     status,
     store,
+    traffic,
     validate,
     worker,
 )
@@ -71,7 +72,9 @@ app.add_typer(incidents.app, name="incidents")
 app.add_typer(incidents.outbox, name="outbox")
 app.add_typer(replies.app, name="replies")
 app.add_typer(cases.app, name="cases")
-app.add_typer(coverage.app, name="traffic")
+for command in (coverage.coverage, coverage.propose, coverage.accept, coverage.reject):
+    traffic.app.command()(command)
+app.add_typer(traffic.app, name="traffic")
 app.add_typer(calibrate.app, name="calibrate")
 app.add_typer(holdout.app, name="holdout")
 app.add_typer(store.app, name="store")

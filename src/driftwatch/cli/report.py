@@ -57,10 +57,12 @@ def report(
             periods = _periods(
                 session, project, watch, timedelta(seconds=seconds(since, "--since"))
             )
+            coverage = _coverage(session, periods)
             if as_json:
-                say_json({"watches": list(map(period_json, periods))})
+                watches = [period_json(p) | {"coverage": coverage[p.status.name]} for p in periods]
+                say_json({"watches": watches})
                 return
-            page = period_report(session, periods, _coverage(session, periods))
+            page = period_report(session, periods, coverage)
         elif incident is None and run in (None, "latest"):
             page = _latest(session, project, project.watch_names(watch))
         elif incident is None:

@@ -10,6 +10,7 @@ FILES, OTLP = "files", "otlp"
 
 _REMEMBERED = timedelta(days=15)
 _SHORTEST = timedelta(hours=2)
+_LONGEST = timedelta(days=4)  # a long weekend. An earlier outage must not hide the next.
 _UNTIL_KNOWN = timedelta(days=1)  # the limit until a whole day's pauses have been seen
 
 
@@ -22,7 +23,8 @@ class Arrivals:
     @property
     def longest_usual_pause(self) -> timedelta:
         least = _SHORTEST if self.last - self.first > _UNTIL_KNOWN else _UNTIL_KNOWN
-        return max(least, 2 * timedelta(seconds=max(self.pauses.values(), default=0)))
+        longest = timedelta(seconds=max(self.pauses.values(), default=0))
+        return min(max(least, 2 * longest), _LONGEST)
 
 
 _ARRIVALS: Key[Arrivals] = Key("traffic_arrivals", Arrivals)

@@ -108,6 +108,11 @@ def store(session: Session, watch: str, coverage: Coverage | None) -> None:
     session.memory.put(watch, _COVERAGE, coverage)
 
 
+def coverage_line(session: Session, watch: str) -> str | None:
+    coverage = stored(session, watch)
+    return coverage.line if coverage else None
+
+
 def forget(session: Session, watch: str, keys: Collection[int], words: Collection[str]) -> None:
     """Take erased conversations and words out of it, and have it made again."""
     if coverage := stored(session, watch):

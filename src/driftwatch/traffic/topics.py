@@ -15,6 +15,7 @@ Numbers = NDArray[np.intp]
 COVERS = 0.5  # a topic is covered when its questions are on average this near to a case
 _SAME_TOPIC = 0.2  # the least average nearness of two groups that are joined
 _TWINS = 0.85  # a cosine. Twins count as one question, or they would be all its neighbours.
+_ALIKE = 0.7  # a cosine at which one text covers another
 _UNRELATED = 0.3  # a cosine, under which no text is a neighbour
 _WALK = 0.6  # its weight, against the cosine's
 _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 3, 10
@@ -35,7 +36,7 @@ class TopicMap:
         links += links.T
         self._step = links / np.maximum(links.sum(axis=1, keepdims=True), 1e-9)
         self._walks = unit(np.sqrt(self._step @ self._step))
-        self.nearness: Vectors = _WALK * (self._walks @ self._walks.T) + (1 - _WALK) * cosines
+        self.nearness = _nearness(self._walks @ self._walks.T, cosines)
         self.topic_of = _average_linkage(self.nearness.copy())
         self.count = int(self.topic_of.max()) + 1
         np.fill_diagonal(cosines, -1)
@@ -46,7 +47,7 @@ class TopicMap:
         """Of each text to each question; and the cosine of each text with its nearest."""
         cosines = texts @ self.questions.T
         walks = unit(np.sqrt(self._links(cosines) @ self._step))
-        return _WALK * (walks @ self._walks.T) + (1 - _WALK) * cosines, cosines.max(axis=1)
+        return _nearness(walks @ self._walks.T, cosines), cosines.max(axis=1)
 
     def _links(self, cosines: Vectors) -> Vectors:
         nearest = np.argpartition(-cosines, self._neighbours - 1, axis=1)[:, : self._neighbours]
@@ -54,6 +55,11 @@ class TopicMap:
         links = np.zeros_like(cosines)
         np.put_along_axis(links, nearest, above**0.25, axis=1)
         return links
+
+
+def _nearness(walks: Vectors, cosines: Vectors) -> Vectors:
+    """In a large, dense topic short walks seldom meet, so a high cosine is enough by itself."""
+    return np.maximum(_WALK * walks + (1 - _WALK) * cosines, cosines - (_ALIKE - COVERS))
 
 
 def _twins(sample: Vectors) -> tuple[list[int], Numbers]:

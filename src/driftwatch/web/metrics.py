@@ -11,10 +11,11 @@ from itertools import accumulate
 from driftwatch.app.registry import incident_kinds
 from driftwatch.app.reports.status import TierStatus, WatchStatus, status_of
 from driftwatch.engine.measuring import spending
-from driftwatch.records.names import name_labels
+from driftwatch.records.names import name_labels, suite_of
 from driftwatch.records.text import printable
 from driftwatch.store.outbox import Backlog
 from driftwatch.store.session import Session
+from driftwatch.traffic import results
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 PREFIX = "driftwatch_"
@@ -40,6 +41,7 @@ GAUGES = {
     "holdout_gap_ratio": "Tuned pass rate minus holdout pass rate.",
     "holdout_gap_reference_ratio": "The same gap at the holdout's reference.",
     "unbaselined_cases": "Cases whose fall would not page, for lack of a baseline.",
+    "traffic_covered_ratio": "Share of last week's conversations whose topic has a case.",
     "incident_open": "1 while an incident of the kind is open.",
     "judge_recalibration_due": "1 while recalibration is due.",
     "judge_agreement_ratio": "The judge's agreement with people's labels, at the last recheck.",
@@ -102,6 +104,9 @@ def exposition(session: Session, destinations: dict[str, list[str]], now: dateti
         for tier in status.tiers:
             snapshot.add(watch, _of_tier(tier))
         snapshot.add(watch, _of_totals(session.totals.by_name(watch, spending.METRIC_TOTALS)))
+    for suite in dict.fromkeys(map(suite_of, destinations)):
+        if coverage := results.stored(session, suite):
+            snapshot.add(suite, [("traffic_covered_ratio", {}, round(coverage.covered, 2))])
     return "".join(snapshot.text()).encode()
 
 

@@ -23,7 +23,7 @@ _HERE = Path(__file__).parent
 _END = 320  # characters, in view at each end of a folded text
 _END_LINES = 8
 _LONGEST_TEXT = 50_000
-_SCRIPTS = ("forms.js", "live.js")
+_SCRIPTS = ("forms.js", "live.js", "review.js")
 
 
 def render(template: str, **values: Any) -> str:

@@ -12,7 +12,7 @@ from driftwatch.app.daemon.daemon import Daemon
 from driftwatch.engine.config.settings import parse_listen
 from driftwatch.network import http_address, is_loopback
 from driftwatch.records.faults import StoreError, UserError
-from driftwatch.web import access, actions, api, calibration, grading, otlp, pages, probes
+from driftwatch.web import access, actions, api, calibration, grading, otlp, pages, probes, traffic
 from driftwatch.web.render import content_policy
 from driftwatch.web.responses import PREFIX, RefusedError, prefix_of, refusal
 
@@ -36,7 +36,7 @@ def application(daemon: Daemon) -> web.Application:
     app.on_shutdown.append(grading.stop_gradings)
     app.add_routes(probes.routes)
     for prefix in dict.fromkeys(("", app[PREFIX])):
-        for module in (access, pages, actions, calibration, api, otlp):
+        for module in (access, pages, actions, calibration, traffic, api, otlp):
             app.add_routes(
                 web.route(route.method, prefix + route.path, route.handler)
                 for route in module.routes

@@ -11,7 +11,13 @@ _SUBJECT = re.compile(r"(incidents|watches|runs)/\w[\w.-]*(?=/)", re.ASCII)
 # The addresses that only take a form. A login or a refusal may be shown at one.
 _FORM_ADDRESS = re.compile(r"/(login|logout|labels|ack|silence|accept|recheck|runs)$")
 # The page that holds each of a watch's forms, where that is not the watch's own.
-_PAGES = {"judge": "/judge", "labelling": "/judge", "labels": "/labelling", "dispute": "/dispute"}
+_PAGES = {
+    "judge": "/judge",
+    "labelling": "/judge",
+    "labels": "/labelling",
+    "dispute": "/dispute",
+    "review": "/review",
+}
 
 
 def page_above(path: str) -> str:
@@ -29,6 +35,8 @@ def page_of_form(path: str, query: Mapping[str, str], form: Mapping[str, Any]) -
     asked = {"unsaved": label if label in ("pass", "fail") else "form"}
     if page == "/labelling":
         asked |= {"place": query.get("place", "1"), "show": item, "on": criterion}
+    elif page == "/review":
+        asked["id"] = str(form.get("id", ""))
     elif page == "/dispute":
         asked |= {"item": item, "criterion": criterion}
     return f"{above}{page}?{urlencode(asked, errors='replace')}"

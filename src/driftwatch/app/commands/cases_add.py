@@ -126,7 +126,13 @@ def add_case(
 ) -> tuple[Case, list[Path], bool]:
     """Write the case. Gives it, the files written, and whether the watch will find them."""
     project = watch.project
-    tree = _tree(sighting if reply is None else replace(sighting, reply=reply), _read(given))
+    case = new_case(watch, sighting if reply is None else replace(sighting, reply=reply), given)
+    path, listed = new_case_file(watch.settings.cases, project.root, case.case_id)
+    return case, write_cases([case], project.output_path(path, output).absolute()), listed
+
+
+def new_case(watch: Watch, sighting: Sighting, given: Mapping[str, Any]) -> Case:
+    project, tree = watch.project, _tree(sighting, _read(given))
     if not str(tree.get("origin", "")).strip():
         raise UserError("say where the case comes from with --origin, such as a ticket's number")
     if tree.get("case_id", "").strip() in watch.all_keys:
@@ -139,18 +145,17 @@ def add_case(
     case = _accepted(watch, tree, sighting.fixture)
     if faults := list(misspelt_categories([*(key.case for key in watch.all_keys.values()), case])):
         raise UserError(faults[0].message)
-    path, listed = new_case_file(watch.settings.cases, project.root, case.case_id)
-    return case, write_cases([case], project.output_path(path, output).absolute()), listed
+    return case
 
 
 def _read(given: Mapping[str, Any]) -> dict[str, Any]:
     """Fields typed on a command line are read like the cells of a spreadsheet."""
     nowhere = Place(Path(), 1)
     try:
-        typed = [cell_value("checks", text, nowhere) for text in given["checks"] or ()]
+        typed = [cell_value("checks", text, nowhere) for text in given.get("checks") or ()]
     except UserError as error:
         raise UserError(f"--check is {error.faults[0].message}") from None
-    expected = given["expected"] and cell_value("expected", given["expected"], nowhere)
+    expected = given.get("expected") and cell_value("expected", given["expected"], nowhere)
     checks = [rule for each in typed for rule in (each if isinstance(each, list) else [each])]
     return {**given, "checks": checks, "expected": expected}
 

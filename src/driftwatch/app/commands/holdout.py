@@ -72,10 +72,21 @@ def seal(
     watch: Watch, paths: Sequence[Path], today: date, output: Path | None
 ) -> tuple[Path, int, list[str]]:
     """Seal these files' cases as one batch. Gives its file, its size, and the names not hidden."""
-    project, settings = watch.project, settings_of(watch.project, watch.name)
-    public_key = PublicKey.of_folder(settings.dir)
+    PublicKey.of_folder(settings_of(watch.project, watch.name).dir)  # its lack is told first
     files = find_case_files([str(path) for path in paths], Path.cwd())
-    cases, faults = read_cases(files, project.root)
+    cases, faults = read_cases(files, watch.project.root)
+    return seal_cases(watch, cases, today, output, faults)
+
+
+def seal_cases(
+    watch: Watch,
+    cases: Sequence[Case],
+    today: date,
+    output: Path | None,
+    unread: Sequence[Fault] = (),
+) -> tuple[Path, int, list[str]]:
+    project, settings = watch.project, settings_of(watch.project, watch.name)
+    public_key, faults = PublicKey.of_folder(settings.dir), list(unread)
     known = {_asks(key.case): f"the tuned case `{i}`" for i, key in watch.all_keys.items()}
     if holdout.has_key(settings, project.root):
         key = holdout.private_key(settings, project.root)

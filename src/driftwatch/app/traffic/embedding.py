@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,6 +25,7 @@ async def _embed(context: Context, texts: list[str]) -> dict[str, Vectors]:
     watch, store = context.watch, context.store
     assert watch.grader.embedder
     watch.project.require(("watches", watch.name, "embeddings"))
+    watch = replace(watch, name=watch.project.main_environment(watch.name))  # whose budget pays
     target, vectors = watch.grader.embedder.target, list[Vectors]()
     day = spending.budget_day(watch.settings, context.clock())
     try:
@@ -39,7 +41,7 @@ async def _embed(context: Context, texts: list[str]) -> dict[str, Vectors]:
                 session.totals.add(watch.name, amounts)
             if isinstance(reply, CallError):  # its message may quote a customer
                 raise UserError(
-                    "`embeddings` gave no vectors; check it with `driftwatch validate --live`, "
+                    "`embeddings` gave no vectors; check its address, model and key, "
                     "or turn `traffic.send_to_embeddings` off"
                 )
             vectors += list(np.array(reply.body, np.float32))

@@ -94,7 +94,11 @@ def conversation_of(session: Session, watch: str, conversation_id: str) -> Conve
 
 
 def case_of(
-    session: Session, watch: Watch, conversation: Conversation, text: str | None, given: Mapping[str, Any]
+    session: Session,
+    watch: Watch,
+    conversation: Conversation,
+    text: str | None,
+    given: Mapping[str, Any],
 ) -> Case:
     """`text` takes the place of the question. `given` says what a right reply must do."""
     if not (question := (conversation.question if text is None else text).strip()):

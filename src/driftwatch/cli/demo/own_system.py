@@ -48,7 +48,9 @@ def start_for_system(
     if target["kind"] != "http" and not (folder / _SYSTEM_PROMPT).exists():
         target["system"] = f"file:{_SYSTEM_PROMPT}"
         files[_SYSTEM_PROMPT] = "You are a helpful assistant.\n"
-    contents = {config: _config(target) + traffic} | {folder / name: text for name, text in files.items()}
+    contents = {config: _config(target) + traffic} | {
+        folder / name: text for name, text in files.items()
+    }
     return write_project(folder, {path: text.encode() for path, text in contents.items()}), call
 
 

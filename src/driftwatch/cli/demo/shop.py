@@ -111,7 +111,10 @@ class Shop:
 
     def write_log(self, now: datetime) -> Path:
         """A day of the service's own log. The topics come in order of how often they are asked."""
-        asked, draw = as_json(read_yaml(Path(__file__).with_name("customers.yaml"))), random.Random(1)
+        asked, draw = (
+            as_json(read_yaml(Path(__file__).with_name("customers.yaml"))),
+            random.Random(1),
+        )
         replies = {each.name: each.right if each.tuned else VAGUE for each in topics()}
         weights, lines = [1 / (rank + 4) for rank in range(len(asked))], []
         for number, name in enumerate(draw.choices(list(asked), weights, k=300)):

@@ -215,3 +215,9 @@ class WatchSettings(Model):
     page: bool = True
     # `with_environments` has checked these, and merged each into a watch of its own.
     environments: Mapping[str, Mapping[str, Any] | None] = {}
+
+    @model_validator(mode="after")
+    def _somewhere_to_send_traffic(self) -> Self:
+        if self.traffic.send_to_embeddings and not self.embeddings:
+            raise ValueError("`traffic.send_to_embeddings` needs the watch's `embeddings`")
+        return self

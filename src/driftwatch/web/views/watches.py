@@ -11,6 +11,7 @@ from driftwatch.records.cases import Tier
 from driftwatch.records.names import suite_of
 from driftwatch.records.runs import Purpose
 from driftwatch.store.session import Session
+from driftwatch.traffic.results import coverage_line
 from driftwatch.web.views.grid import rows_of
 from driftwatch.web.views.paging import paged
 from driftwatch.web.views.ranking import filtered
@@ -55,6 +56,7 @@ def watch(
             status if name == own.name else status_of(session, name, now)
             for name in own.project.environments_of(own.name)
         ],
+        "coverage": coverage_line(session, own.name),
         "tier": tier,
         "shown": next((each for each in status.tiers if each.tier is tier), None),
         "days": days,
