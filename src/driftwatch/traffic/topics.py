@@ -12,13 +12,16 @@ from driftwatch.traffic.vectors import Vectors, unit
 
 Numbers = NDArray[np.intp]
 
-COVERS = 0.5  # a topic is covered when its questions are on average this near to a case
+COVERS = 0.51  # a topic is covered when its questions are on average this near to a case
 _SAME_TOPIC = 0.2  # the least average nearness of two groups that are joined
 _TWINS = 0.85  # a cosine. Twins count as one question, or they would be all its neighbours.
 _ALIKE = 0.7  # a cosine at which one text covers another
 _UNRELATED = 0.3  # a cosine, under which no text is a neighbour
 _WALK = 0.6  # its weight, against the cosine's
-_FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 3, 10
+# A question's neighbours are about half as many as typically have this cosine with one. So walks
+# reach further where there are few large topics.
+_RELATED, _NEIGHBOURS_OF_RELATED = 0.4, 0.55
+_FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 2, 100
 
 
 class TopicMap:
@@ -29,9 +32,10 @@ class TopicMap:
         sums = np.zeros((len(self.firsts), sample.shape[1]), np.float32)
         np.add.at(sums, self.question_of, sample)
         self.questions, count = unit(sums), len(sums)
-        wanted = np.clip(round(count**0.7 / 24), _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS)
-        self._neighbours = min(int(wanted) + 1, count)  # the first is the question itself
         cosines = self.questions @ self.questions.T
+        related = np.median((cosines > _RELATED).sum(axis=1))
+        wanted = np.clip(related * _NEIGHBOURS_OF_RELATED, _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS)
+        self._neighbours = min(round(wanted) + 1, count)  # the first is the question itself
         links = self._links(cosines)
         links += links.T
         self._step = links / np.maximum(links.sum(axis=1, keepdims=True), 1e-9)
