@@ -72,8 +72,8 @@ app.add_typer(incidents.app, name="incidents")
 app.add_typer(incidents.outbox, name="outbox")
 app.add_typer(replies.app, name="replies")
 app.add_typer(cases.app, name="cases")
-for command in (coverage.coverage, coverage.propose, coverage.accept, coverage.reject):
-    traffic.app.command()(command)
+for step in (coverage.coverage, coverage.propose, coverage.accept, coverage.reject):
+    traffic.app.command()(step)
 app.add_typer(traffic.app, name="traffic")
 app.add_typer(calibrate.app, name="calibrate")
 app.add_typer(holdout.app, name="holdout")

@@ -63,7 +63,7 @@ class TopicMap:
 
 def _nearness(walks: Vectors, cosines: Vectors) -> Vectors:
     """In a large, dense topic short walks seldom meet, so a high cosine is enough by itself."""
-    return np.maximum(_WALK * walks + (1 - _WALK) * cosines, cosines - (_ALIKE - COVERS))
+    return np.asarray(np.maximum(_WALK * walks + (1 - _WALK) * cosines, cosines - _ALIKE + COVERS))
 
 
 def _twins(sample: Vectors) -> tuple[list[int], Numbers]:

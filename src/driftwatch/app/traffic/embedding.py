@@ -23,9 +23,9 @@ def embed(context: Context, texts: Sequence[str]) -> dict[str, Vectors]:
 
 async def _embed(context: Context, texts: list[str]) -> dict[str, Vectors]:
     watch, store = context.watch, context.store
-    assert watch.grader.embedder
     watch.project.require(("watches", watch.name, "embeddings"))
     watch = replace(watch, name=watch.project.main_environment(watch.name))  # whose budget pays
+    assert watch.grader.embedder
     target, vectors = watch.grader.embedder.target, list[Vectors]()
     day = spending.budget_day(watch.settings, context.clock())
     try:
