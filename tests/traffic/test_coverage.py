@@ -88,7 +88,7 @@ def test_an_accepted_proposal_is_a_case_that_can_be_baselined_and_erased(hotel):
     hotel.record()
     offered = proposals(hotel)[1]
     refused = hotel.run("traffic", "accept", offered["id"], status=2)
-    assert "checks nothing" in refused.stderr
+    assert "say what a right reply must do" in refused.stderr
     (made,) = hotel.json("traffic", "accept", offered["id"], "--must-mention", "right")["cases"]
     written = (hotel.root / made["file"]).read_text()
     assert offered["input"] in written

@@ -8,7 +8,7 @@ from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, Output, WatchNa
 from driftwatch.cli.output import note, say, say_json, say_quoted, say_table
 from driftwatch.cli.traffic import opened
 from driftwatch.records.faults import Place, UserError
-from driftwatch.records.text import excerpt, plural, some
+from driftwatch.records.text import excerpt, percent, plural, some
 
 if TYPE_CHECKING:
     from driftwatch.traffic.results import Coverage
@@ -49,7 +49,7 @@ def coverage(
         return
     say(f"T{found.line[1:]}.")
     if rate is not None:
-        say(f"Weighted by what customers ask, the covered topics pass {whole_percent(rate)}.")
+        say(f"Weighted by what customers ask, the covered topics pass {percent(rate)}.")
     if listed:
         rows = [
             (
@@ -206,7 +206,7 @@ def accept(
     for _, _, path, _ in made:
         say(f"Wrote {Place(path)}.")
     say("Take out any name or address, commit, and run:")
-    say(f"  {built.project.command(reviewing.BASELINE, built.suite_name)}")
+    say(f"  {reviewing.baseline_command(built)}")
 
 
 def reject(

@@ -110,11 +110,11 @@ class Comparison:
         cover, by = np.zeros(len(self._mass), np.float32), np.zeros(len(self._mass), np.intp)
         resembles: list[bool] = []
         for part in _parts(texts):
-            nearness, cosines = self._map.nearness_of(self._vectors(part))
+            nearness, related = self._map.nearness_of(self._vectors(part))
             nearer = nearness.max(axis=0) > cover
             by[nearer] = nearness.argmax(axis=0)[nearer] + len(resembles)
             cover[nearer] = nearness.max(axis=0)[nearer]
-            resembles += (cosines >= self._map.resembles).tolist()
+            resembles += related.tolist()
         return cover, by, resembles
 
     def _identities(self, earlier: Coverage | None) -> tuple[dict[int, int], dict[int, int], int]:

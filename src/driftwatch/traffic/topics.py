@@ -43,15 +43,12 @@ class TopicMap:
         self.nearness = _nearness(self._walks @ self._walks.T, cosines)
         self.topic_of = _average_linkage(self.nearness.copy())
         self.count = int(self.topic_of.max()) + 1
-        np.fill_diagonal(cosines, -1)
-        # A text resembles no question where it is further from all than 19 in 20 questions are.
-        self.resembles = float(np.clip(np.quantile(cosines.max(axis=1), 0.05), _UNRELATED, 0.5))
 
-    def nearness_of(self, texts: Vectors) -> tuple[Vectors, Vectors]:
-        """Of each text to each question; and the cosine of each text with its nearest."""
+    def nearness_of(self, texts: Vectors) -> tuple[Vectors, NDArray[np.bool_]]:
+        """Of each text to each question; and whether each text is related to any."""
         cosines = texts @ self.questions.T
         walks = unit(np.sqrt(self._links(cosines) @ self._step))
-        return _nearness(walks @ self._walks.T, cosines), cosines.max(axis=1)
+        return _nearness(walks @ self._walks.T, cosines), cosines.max(axis=1) > _RELATED
 
     def _links(self, cosines: Vectors) -> Vectors:
         nearest = np.argpartition(-cosines, self._neighbours - 1, axis=1)[:, : self._neighbours]

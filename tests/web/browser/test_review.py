@@ -49,7 +49,7 @@ async def test_twenty_proposals_become_cases_through_a_reload_and_a_restart(line
         await expect(page.locator("#hazard")).to_contain_text("holds 4411")
         await expect(page.locator("[name=input]")).to_have_value(HOSTILE)
         await press(page, "a")
-        await expect(page.get_by_text("checks nothing")).to_be_visible()
+        await expect(page.get_by_text("what a right reply must do")).to_be_visible()
         await press(page, "r")
         await press(page, "z")
         await page.keyboard.press("e")

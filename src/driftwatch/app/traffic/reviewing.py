@@ -29,8 +29,6 @@ from driftwatch.traffic.intake import lock_of
 from driftwatch.traffic.questions import hazards, input_like
 from driftwatch.traffic.results import Coverage, Topic
 
-BASELINE = "baseline record --only-new --approved-by NAME --reason TEXT"
-
 
 @dataclass(frozen=True, slots=True)
 class Proposed:
@@ -111,7 +109,27 @@ def case_of(
     name = f"{slug(' '.join(words)) or 'traffic'}-{conversation.id[-6:]}"
     if name in watch.all_keys:
         raise UserError(f"{conversation.id} is the case `{name}` already")
+    if not any(value for field, value in given.items() if field != "category") and not grades_any_input(watch):
+        raise UserError(
+            "say what a right reply must do, such as what it must mention; the watch has no "
+            "`checks` or rubric that would grade this case"
+        )
     return new_case(watch, Sighting(case_fields(watch, conversation, question), name=name), given)
+
+
+def grades_any_input(watch: Watch) -> bool:
+    """Whether the watch's own checks or rubric grade a case that has only an input."""
+    try:
+        watch.grader.answer_key(Case("any", input="any"))
+    except UserError:
+        return False
+    return True
+
+
+def baseline_command(watch: Watch) -> str:
+    only_new = " --only-new" if watch.baseline else ""
+    words = f"baseline record{only_new} --approved-by NAME --reason TEXT"
+    return watch.project.command(words, watch.suite_name)
 
 
 def case_fields(watch: Watch, conversation: Conversation, question: str) -> dict[str, Any]:

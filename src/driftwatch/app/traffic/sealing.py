@@ -6,7 +6,7 @@ from pathlib import Path
 from driftwatch.app.commands import holdout
 from driftwatch.app.traffic import taking
 from driftwatch.app.traffic.analysing import NO_TRAFFIC
-from driftwatch.app.traffic.reviewing import case_fields
+from driftwatch.app.traffic.reviewing import case_fields, grades_any_input
 from driftwatch.engine.context import Context
 from driftwatch.records.cases import Case
 from driftwatch.records.faults import UserError
@@ -15,7 +15,7 @@ from driftwatch.records.traffic import Conversation
 from driftwatch.store import erasure
 from driftwatch.traffic import results, sampling
 from driftwatch.traffic.blocking import words_of
-from driftwatch.traffic.questions import hazards, input_like, question_of
+from driftwatch.traffic.questions import hazards, question_of
 
 _FEWEST_WORDS = 3
 
@@ -27,13 +27,11 @@ def seal_from_traffic(
     watch, store = context.watch, context.store
     holdout.settings_of(watch.project, watch.name)
     tuned = [key.case for key in watch.all_keys.values()]
-    try:
-        watch.grader.answer_key(Case("any", input=input_like(tuned, "any")))
-    except UserError:
+    if not grades_any_input(watch):
         raise UserError(
             "nothing would grade these cases, since no one reads them to say what is right; give "
             "the watch `checks`, or a `judge` with a rubric, that need no `reference`"
-        ) from None
+        )
     cases = [
         Case(f"traffic-{each.id}", **case_fields(watch, each, each.question))
         for each in _draw(context, count, tuned)

@@ -7,7 +7,6 @@ from driftwatch.app.traffic import reviewing
 from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.context import Context
 from driftwatch.records.faults import UserError
-from driftwatch.records.names import suite_of
 from driftwatch.records.traffic import Conversation, Review
 from driftwatch.store.session import Session
 from driftwatch.traffic import results
@@ -83,5 +82,5 @@ def _accepted(session: Session, watch: Watch) -> dict[str, Any]:
         "name": watch.name,
         "accepted": len(session.traffic(watch.suite_name).accepted_cases()),
         "outside": len(reviewing.accepted_outside_the_suite(session, watch)),
-        "baseline_command": watch.project.command(reviewing.BASELINE, suite_of(watch.name)),
+        "baseline_command": reviewing.baseline_command(watch),
     }
