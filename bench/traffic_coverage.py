@@ -13,10 +13,13 @@ cases for each intent that it covers.
 import json
 import os
 import random
+import sqlite3
+import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from statistics import mean
@@ -158,7 +161,8 @@ def scale(targets, file):
     world = World([file], FIRST_SEED)
     with tempfile.TemporaryDirectory() as scratch:
         folder, texts = Path(scratch), [text for pool in world.pools.values() for text in pool]
-        rig.write_project(folder, "http://127.0.0.1:1", 1)
+        off = dict.fromkeys(("smoke", "full"))
+        url = rig.write_project(folder, "http://127.0.0.1:1", 1, schedule=off)
         world.draw.shuffle(texts)
         cases = ({"id": n, "input": t, "expected": "x"} for n, t in enumerate(texts[:1000]))
         (folder / "cases.jsonl").write_text("".join(json.dumps(each) + "\n" for each in cases))
@@ -171,8 +175,33 @@ def scale(targets, file):
         before = sum(os.times()[2:4])
         seconds, memory = rig.whole_process([rig.DRIFTWATCH, "traffic", "coverage"], folder)
         print((folder / "output.txt").read_text()[:1500], f"\n{seconds:.0f} s by the clock")
-    targets.at_most("CPU time", sum(os.times()[2:4]) - before, 60, " s")
-    targets.at_most("memory", memory, 500, " MiB")
+        targets.at_most("CPU time", sum(os.times()[2:4]) - before, 60, " s")
+        targets.at_most("memory", memory, 500, " MiB")
+        in_the_daemon(targets, folder, url)
+
+
+def in_the_daemon(targets, folder, url):
+    """The daemon analyses again after a case is taken out, and is asked for its state meanwhile."""
+    cases, waits = folder / "cases.jsonl", []
+
+    def last_analysis():
+        with closing(sqlite3.connect(folder / ".driftwatch/driftwatch.db")) as store:
+            return store.execute(
+                "SELECT value FROM memory WHERE key = 'traffic_coverage'"
+            ).fetchone()
+
+    quiet = {"cwd": folder, "stderr": subprocess.DEVNULL}
+    with rig.running([rig.DRIFTWATCH, "serve"], f"{url}/readyz", **quiet) as daemon:
+        proc, earlier = Path(f"/proc/{daemon.pid}"), last_analysis()
+        cases.write_text(cases.read_text().partition("\n")[2])
+        time.sleep(8)
+        rig.get(f"{url}/metrics")
+        before = rig.resident_mib(proc)
+        while last_analysis() == earlier:
+            waits.append(rig.milliseconds(lambda: rig.get(f"{url}/metrics")))
+            time.sleep(1)
+        targets.at_most("the daemon's growth", rig.resident_mib(proc) - before, 3, " MiB")
+    targets.at_most(f"its slowest of {len(waits)} answers", max(waits), 1000, " ms")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Taking traffic in: a large log, a flood of spans, kills, and bodies past the limit.
 
-python bench/traffic_intake.py log [LINES] | spans | kills [postgresql] | limits
+python bench/traffic_intake.py log [LINES] | spans | kills [postgresql] | limits | idle SOURCE
 """
 
 import asyncio
@@ -220,9 +220,27 @@ def limits(folder, targets):
     targets.at_most("refusing it as a file", time.perf_counter() - began, 5, " s")
 
 
+def idle(folder, targets, earlier_source):
+    """A daemon with no traffic, against the `src` folder of a version from before traffic."""
+    figures, off = {}, dict.fromkeys(("smoke", "full"))
+    for turn in range(10):
+        name, source = ("before", earlier_source) if turn % 2 else ("now", rig.HERE.parent / "src")
+        url = rig.write_project(folder / name, "http://127.0.0.1:1", 100, schedule=off)
+        options = {"cwd": folder / name, "env": os.environ | {"PYTHONPATH": str(source)}}
+        serve = [sys.executable, "-m", "driftwatch", "serve"]
+        with rig.running(serve, f"{url}/readyz", stderr=subprocess.DEVNULL, **options) as daemon:
+            seconds = rig.cpu_seconds(proc := Path(f"/proc/{daemon.pid}"))
+            time.sleep(3)
+            figures.setdefault(name, []).append((seconds, rig.resident_mib(proc)))
+    now, before = ([*map(min, zip(*own, strict=True))] for own in figures.values())
+    print(f"before: {before[0]:.2f} s of CPU to start, and {before[1]:.1f} MiB")
+    targets.at_most("CPU time to start", now[0], before[0] * 1.05, " s")
+    targets.at_most("memory", now[1], before[1] * 1.02, " MiB")
+
+
 if __name__ == "__main__":
     parts, targets = (
-        {"log": large_log, "spans": flood, "kills": kills, "limits": limits},
+        {"log": large_log, "spans": flood, "kills": kills, "limits": limits, "idle": idle},
         rig.Targets(),
     )
     with tempfile.TemporaryDirectory() as scratch:

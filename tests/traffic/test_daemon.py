@@ -3,6 +3,7 @@
 import asyncio
 import gzip
 import json
+import random
 import zlib
 
 import httpx
@@ -136,6 +137,41 @@ async def test_senders_are_told_what_is_wrong(line, monkeypatch):
         monkeypatch.setattr(otlp, "MOST_IN_FLIGHT", 0)
         await send(429, json={})
     assert questions(line) == []
+
+
+def damaged(tree, draw):
+    """With a few of its parts swapped for others, within JSON that is held as text too."""
+    if draw.random() < 0.02:
+        return draw.choice([None, True, -1, 1e308, 10**30, "", "\0\ud800", "9" * 30, [], [[1]], {}])
+    if isinstance(tree, str) and tree.startswith("["):
+        return json.dumps(damaged(json.loads(tree), draw))
+    if isinstance(tree, dict):
+        return {name: damaged(part, draw) for name, part in tree.items()}
+    return [damaged(part, draw) for part in tree] if isinstance(tree, list) else tree
+
+
+@pytest.mark.slow
+async def test_a_damaged_batch_is_stored_or_refused_and_never_gives_a_500(line):
+    draw, statuses = random.Random(1), set()
+    root = {
+        "openinference.span.kind": "CHAIN",
+        "input.value": "Hi",
+        "session.id": "s",
+        "user.id": 7,
+    }
+    async with site(line, logged_in=False) as web:
+        for trace in range(1, 60):
+            whole = batch([model_call(trace, 1, ["a", "b", "c"], "d"), span(trace, 2, root, True)])
+            wire = bytearray(protobuf(whole))
+            wire[draw.randrange(len(wire))] = draw.randrange(256)
+            for kind, body in (("json", json.dumps(damaged(whole, draw))), ("x-protobuf", wire)):
+                headers = SENDER | {"Content-Type": f"application/{kind}"}
+                async with web.client.post(
+                    f"{web.url}/v1/traces", data=body, headers=headers
+                ) as got:
+                    assert got.status in (200, 400), body
+                    statuses.add(got.status)
+    assert statuses == {200, 400}
 
 
 def test_the_real_daemon_takes_both_sources_and_keeps_them_through_a_kill(on_both_stores):

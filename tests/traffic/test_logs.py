@@ -71,6 +71,15 @@ def test_unknown_fields_are_named_with_the_setting_that_reads_them(folder):
     assert talks(folder) == [[Q, A]]
 
 
+def test_a_sheet_as_people_type_it_is_read_or_its_fault_is_named(folder):
+    rows = ["question, time", '"Hello, you", 0', "   ", "Bye, 46386.4", ", 0"]
+    (folder.root / "log.csv").write_text("\n".join(rows))
+    serial, empty = folder.json("traffic", "add", "log.csv")["faults"]
+    assert "log.csv:4: its time is neither" in serial
+    assert "log.csv:5: its `question` is empty" in empty
+    assert talks(folder) == [["Hello, you"]]
+
+
 def test_a_bad_line_is_counted_and_named_and_the_rest_go_in(folder, monkeypatch):
     monkeypatch.setattr(log_files, "LONGEST_LINE", 100)
     bad = [b"{oops", b"[1]", b'{"input": "\xff"}', b"x" * 250, b'{"input": "a", "time": "noon"}']

@@ -187,11 +187,11 @@ def _rows(lines: _Lines, header: str, start: Position) -> Iterator[tuple[int, An
     if lines.offset < after_header.offset:
         lines.resume(after_header)
     try:
-        names = next(csv.reader([header], delimiter=delimiter), [])
+        names = next(csv.reader([header], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error:
         raise UserError("its first line is not a CSV header", lines.place) from None
     texts = (line.decode(errors="surrogateescape") for line in lines)
-    reader = csv.reader(texts, delimiter=delimiter, strict=True)
+    reader = csv.reader(texts, delimiter=delimiter, strict=True, skipinitialspace=True)
     while True:
         before = lines.position
         try:
@@ -208,5 +208,5 @@ def _rows(lines: _Lines, header: str, start: Position) -> Iterator[tuple[int, An
         else:
             if len(row) > len(names):
                 yield before.line + 1, UnreadableError("it has more cells than the header")
-            elif any(row):
+            elif "".join(row).strip():
                 yield before.line + 1, dict(zip(names, row, strict=False))

@@ -36,6 +36,7 @@ _BAD |= {"nothelpful", "unhappy"}
 _LANGFUSE_LEVELS = {"GENERATION": Level.MODEL} | dict.fromkeys(
     ("SPAN", "AGENT", "CHAIN", "TOOL", "RETRIEVER", "EVENT", "GUARDRAIL", "EMBEDDING"), Level.STEP
 )
+_EARLIEST = 1e8  # a smaller number is a spreadsheet's day, or a date such as 20261230
 _LATEST = datetime(9000, 1, 1, tzinfo=UTC).timestamp()
 
 
@@ -67,6 +68,8 @@ def entry_of(record: Any, paths: Mapping[str, str]) -> Entry | None:
         return _observation(entry, record, _label(found["trace"]), kind)
     has_words = any(role == USER for role, _ in entry.asked)
     if not has_words and not (entry.feedback and (entry.request or entry.session)):
+        if "input" not in found and (names := _input_names(record)):
+            raise UnreadableError(f"its {_shown(names[0])} is empty")
         raise UnreadableError(
             f"no customer's message is in the fields {some(map(_shown, record), 12)}; "
             "say where it is with `traffic: {paths: {input: $.FIELD, reply: $.FIELD}}`"
@@ -90,7 +93,7 @@ def time_of(value: Any) -> float | None:
         seconds = float(value)
         while _LATEST < seconds < math.inf:
             seconds /= 1000
-        if 0 <= seconds <= _LATEST:
+        if seconds == 0 or _EARLIEST <= seconds <= _LATEST:
             return seconds or None
     except (ValueError, TypeError, OverflowError):
         pass
@@ -151,6 +154,10 @@ def _layout(names: tuple[str, ...]) -> tuple[list[tuple[str, str]], list[str]]:
     # In Langfuse's records, `name` is the trace's.
     personal = _PERSONAL - {"name"} if own.keys() & {"projectid", "tags", "traceid"} else _PERSONAL
     return candidates, [own[name] for name in own if name in personal]
+
+
+def _input_names(record: dict[str, Any]) -> list[str]:
+    return [name for part, name in _layout(tuple(record))[0] if part == "input"]
 
 
 def _texts(value: Any, depth: int = 0) -> Iterator[str]:

@@ -109,7 +109,9 @@ def case_of(
     name = f"{slug(' '.join(words)) or 'traffic'}-{conversation.id[-6:]}"
     if name in watch.all_keys:
         raise UserError(f"{conversation.id} is the case `{name}` already")
-    if not any(value for field, value in given.items() if field != "category") and not grades_any_input(watch):
+    if not any(
+        value for field, value in given.items() if field != "category"
+    ) and not grades_any_input(watch):
         raise UserError(
             "say what a right reply must do, such as what it must mention; the watch has no "
             "`checks` or rubric that would grade this case"
