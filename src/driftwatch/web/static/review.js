@@ -2,6 +2,7 @@
 document.addEventListener("DOMContentLoaded", () => {
   const form = document.querySelector("form[data-draft]");
   if (!form) return;
+  history.replaceState(null, "", `?id=${form.dataset.draft}`);
   const fields = [...form.querySelectorAll("textarea")], name = "driftwatch-review";
 
   try { // a browser may be set to refuse storage
