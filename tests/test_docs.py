@@ -4,42 +4,29 @@ import re
 from pathlib import Path
 
 import pytest
-import typer
 
-from driftwatch.cli.main import app
+from docs.make_tables import EVERYWHERE, commands, options_of, with_tables
 from driftwatch.engine.config.schemas import schemas
 from driftwatch.grading.checks.kinds import KINDS
 from driftwatch.suites.case_model import FIELDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/README.md")])
-EVERYWHERE = {"--config", "--watch", "--env", "--help"}
 
 
 def page(name):
     return (ROOT / "docs" / f"{name}.md").read_text()
 
 
-def commands(group=None, words=()):
-    """Each command's options, by its words."""
-    group = group or typer.main.get_command(app)
-    if not hasattr(group, "commands"):
-        named = (name for param in group.params for name in param.opts if name.startswith("--"))
-        return {" ".join(words): set(named)}
-    found = (commands(each, (*words, name)) for name, each in group.commands.items())
-    return {name: options for each in found for name, options in each.items()}
-
-
-def test_the_command_reference_lists_exactly_the_commands_and_their_options():
-    text = page("commands").replace("\\|", "/")  # a pipe within a cell
-    rows = re.findall(r"^\| `([a-z]+(?: [a-z]+)?)[^|]*\|[^|]*\|([^|]*)\|$", text, re.M)
-    listed = {name: set(re.findall(r"--[a-z-]+", options)) for name, options in rows}
-    assert listed == {name: options - EVERYWHERE for name, options in commands().items()}
+@pytest.mark.parametrize("name", ["commands", "alerts"])
+def test_the_tables_that_are_made_from_the_code_are_up_to_date(name):
+    assert "from make_tables.py -->\n|" in page(name)
+    assert with_tables(page(name)) == page(name), "run `python docs/make_tables.py`"
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_each_command_that_a_page_gives_exists_with_its_options(path):
-    known, wrong = commands(), []
+    known, wrong = {name: set(options_of(each)) for name, each in commands().items()}, []
     for line in re.findall(r"(?:^|`|\$ |&& )driftwatch ([a-z][^`\n#&|;]*)", path.read_text(), re.M):
         name = next((name for name in known if f"{line} ".startswith(f"{name} ")), None)
         options = set(re.findall(r"(?<!\S)--[a-z-]+", line))
