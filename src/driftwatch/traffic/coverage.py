@@ -165,7 +165,8 @@ class Comparison:
             left = np.flatnonzero((worth > 0) & (cover < COVERS))
             if not len(left):
                 return
-            gains = np.maximum(nearness[left] - cover, 0) @ mass * worth[left]
+            rows = nearness[left]
+            gains = (np.maximum(rows, cover, out=rows) @ mass - cover @ mass) * worth[left]
             best = int(left[gains.argmax()])
             yield Proposal(candidates[best].key, topics[int(topic_of[best])].id)
             cover = np.maximum(cover, nearness[best])

@@ -36,11 +36,12 @@ class TopicMap:
         related = np.median((cosines > _RELATED).sum(axis=1))
         wanted = np.clip(related * _NEIGHBOURS_OF_RELATED, _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS)
         self._neighbours = min(round(wanted) + 1, count)  # the first is the question itself
-        links = self._links(cosines)
-        links += links.T
-        self._step = links / np.maximum(links.sum(axis=1, keepdims=True), 1e-9)
+        self._step = self._links(cosines)
+        self._step += self._step.T
+        self._step /= np.maximum(self._step.sum(axis=1, keepdims=True), 1e-9)
         self._walks = unit(np.sqrt(self._step @ self._step))
         self.nearness = _nearness(self._walks @ self._walks.T, cosines)
+        del cosines  # each of these squares takes 36 MiB
         self.topic_of = _average_linkage(self.nearness.copy())
         self.count = int(self.topic_of.max()) + 1
 
@@ -51,16 +52,18 @@ class TopicMap:
         return _nearness(walks @ self._walks.T, cosines), cosines.max(axis=1) > _RELATED
 
     def _links(self, cosines: Vectors) -> Vectors:
-        nearest = np.argpartition(-cosines, self._neighbours - 1, axis=1)[:, : self._neighbours]
-        above = np.maximum(np.take_along_axis(cosines, nearest, axis=1) - _UNRELATED, 0)
         links = np.zeros_like(cosines)
-        np.put_along_axis(links, nearest, above**0.25, axis=1)
+        for own, row in zip(links, cosines, strict=True):
+            nearest = np.argpartition(-row, self._neighbours - 1)[: self._neighbours]
+            own[nearest] = np.maximum(row[nearest] - _UNRELATED, 0) ** 0.25
         return links
 
 
 def _nearness(walks: Vectors, cosines: Vectors) -> Vectors:
-    """In a large, dense topic short walks seldom meet, so a high cosine is enough by itself."""
-    return np.asarray(np.maximum(_WALK * walks + (1 - _WALK) * cosines, cosines - _ALIKE + COVERS))
+    """It overwrites `walks`. In a large topic they seldom meet, so a high cosine is enough."""
+    for own, row in zip(walks, cosines, strict=True):
+        own[:] = np.maximum(_WALK * own + (1 - _WALK) * row, row - _ALIKE + COVERS)
+    return walks
 
 
 def _twins(sample: Vectors) -> tuple[list[int], Numbers]:

@@ -86,7 +86,7 @@ def _word_meanings(texts: Sequence[str]) -> Vectors:
     tokenizer, table = model
     lower = [plain(text[:LONGEST_TEXT]).encode(errors="replace").decode() for text in texts]
     encoded = tokenizer.encode_batch_fast(lower, add_special_tokens=False)
-    sums = [table[each.ids].sum(axis=0) for each in encoded]
+    sums = [table[each.ids].sum(axis=0, dtype=np.float32) for each in encoded]
     return unit(np.reshape(sums, (len(texts), table.shape[1])))
 
 
@@ -102,4 +102,4 @@ def _word_vectors() -> tuple[Any, Vectors] | None:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizers/l2_supercat_tokenizer_config.json"))
     tokenizer.no_padding()
     weights = load_file(folder / "weights/l2_supercat_256.safetensors")["embedding.weight"]
-    return tokenizer, weights.astype(np.float32)
+    return tokenizer, weights

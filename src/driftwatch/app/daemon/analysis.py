@@ -23,6 +23,7 @@ log = structlog.get_logger()
 _LONGEST_SECONDS = 900
 _AFTER_A_FAILURE_SECONDS = 600
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "RAYON_NUM_THREADS": "1"}
+_NICENESS = 10
 _REFUSALS = (2, 3)  # exit codes whose message is our own, and so quotes no customer
 
 
@@ -56,7 +57,7 @@ class BackgroundAnalysis:
         )
         try:
             with suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+                os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
             _, said = await asyncio.wait_for(process.communicate(), _LONGEST_SECONDS)
         except TimeoutError:
             return f"`driftwatch traffic coverage` did not end in {_LONGEST_SECONDS} s"
