@@ -14,6 +14,7 @@ HERE = Path(__file__).resolve().parent
 DRIFTWATCH = str(Path(sys.executable).with_name("driftwatch"))
 REPEATS, CONCURRENCY = 3, 32
 TOKEN = "a-token-for-benchmarks"
+KEY = "sk-0123456789abcdef0123"  # shaped like a real one, so that each reply is searched for it
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
 
 
@@ -80,7 +81,7 @@ def write_project(folder, origin, cases, *, kind="openai", smoke=0, store=None, 
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "cases.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     model = "openai/stand-in" if kind == "litellm" else "stand-in"
-    target = {"kind": kind, "base_url": f"{origin}/v1", "model": model, "api_key": "none"}
+    target = {"kind": kind, "base_url": f"{origin}/v1", "model": model, "api_key": KEY}
     watch |= {"target": target, "cases": ["cases.jsonl"], "concurrency": CONCURRENCY}
     listen = f"127.0.0.1:{free_port()}"
     config = {"listen": listen, "web": {"token": TOKEN}, "watches": {"bench": watch}}
@@ -90,7 +91,7 @@ def write_project(folder, origin, cases, *, kind="openai", smoke=0, store=None, 
 
 
 def whole_process(command, folder, env=None):
-    """Seconds from start to exit, and peak resident MiB."""
+    """Seconds from start to exit, peak resident MiB, and seconds of CPU."""
     with (folder / "output.txt").open("w") as output:
         started = time.perf_counter()
         process = subprocess.Popen(
@@ -101,7 +102,7 @@ def whole_process(command, folder, env=None):
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         sys.exit(f"{command} failed:\n{(folder / 'output.txt').read_text()[-2000:]}")
-    return seconds, usage.ru_maxrss / 1024
+    return seconds, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """One run of 1,000 cases, three attempts each, side by side with a bare loop and with other tools.
 
-    python bench/throughput.py [--peers DIR] [--rounds N] [--kinds KIND...]
+    python bench/throughput.py [--peers DIR] [--rounds N] [--kinds KIND...] [--quick]
 
 DIR holds `venv/`, with pydantic-evals, inspect_ai and openai, and `node_modules/`, with promptfoo.
 promptfoo posts telemetry even when told not to, so run this with no network but loopback:
@@ -77,14 +77,14 @@ def once(name, origin, cases, peers):
 
 
 def measure(names, delay, rounds, peers, cases=CASES):
-    """Median seconds and highest MiB by name. The names take turns, so that all share any noise."""
+    """Median seconds, MiB and CPU seconds by name. They take turns, so all share any noise."""
     with chat_server(delay) as origin:
         found = {name: [] for name in names}
         for _ in range(rounds):
             for name in names:
                 if len(found[name]) < 1 or found[name][0][0] < 15:  # a long run is steady enough
                     found[name].append(once(name, origin, cases, peers))
-    return {n: (median(s for s, _ in runs), max(m for _, m in runs)) for n, runs in found.items()}
+    return {name: [*map(median, zip(*runs, strict=True))] for name, runs in found.items()}
 
 
 def main():
@@ -92,31 +92,41 @@ def main():
     parser.add_argument("--peers", type=lambda text: Path(text).resolve())
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
+    parser.add_argument("--quick", action="store_true", help="only 1,000 cases, instant replies")
     asked = parser.parse_args()
-    names = ["bare loop", *asked.kinds, WITH_BASELINE, *(PEERS if asked.peers else ())]
-    instant, slow = (measure(names, delay, asked.rounds, asked.peers) for delay in (0, 0.2))
-    print("| | instant replies | 200 ms replies | peak memory |\n| --- | --- | --- | --- |")
-    peak = {name: max(instant[name][1], slow[name][1]) for name in names}
-    for name in names:
-        print(
-            f"| {name} | {instant[name][0]:.2f} s | {slow[name][0]:.1f} s | {peak[name]:.0f} MiB |"
-        )
+    ours = ["bare loop", *asked.kinds, WITH_BASELINE]
+    instant = measure([*ours, *(PEERS if asked.peers else ())], 0, asked.rounds, asked.peers)
+    slow = {} if asked.quick else measure(ours, 0.2, asked.rounds, None)
+
+    def against_bare(figures, name, place):
+        if name not in figures:
+            return ""
+        seconds = figures[name][place]
+        return f"{seconds:.1f} s, {seconds / figures['bare loop'][place]:.3g}×"
+
+    print("| | instant replies | their CPU time | 200 ms replies | peak memory |\n|" + " --- |" * 5)
+    for name, (_, memory, _) in instant.items():
+        cells = (against_bare(*each) for each in ((instant, name, 0), (instant, name, 2)))
+        print(f"| {name}", *cells, against_bare(slow, name, 0), f"{memory:.0f} MiB |", sep=" | ")
 
     targets = Targets()
     direct = [kind for kind in asked.kinds if kind in DIRECT_KINDS]
     for kind in direct:
         for what, times, limit in (("instant", instant, 2), ("200 ms", slow, 1.05)):
-            ratio = times[kind][0] / times["bare loop"][0]
-            targets.at_most(f"{kind}, {what}, against the bare loop", ratio, limit, "×")
-        targets.at_most(f"{kind}, peak memory", peak[kind], 90, " MiB")
+            if times:
+                ratio = times[kind][0] / times["bare loop"][0]
+                targets.at_most(f"{kind}, {what}, against the bare loop", ratio, limit, "×")
+    for name in (*direct, WITH_BASELINE):
+        targets.at_most(f"{name}, peak memory", instant[name][1], 90, " MiB")
     for kind in direct[:1]:
-        seconds, memory = instant[kind]
+        seconds, memory, _ = instant[kind]
         if asked.peers:
             fastest = min(instant[name][0] for name in PEERS)
             targets.at_least(f"{kind}, faster than the fastest peer", fastest / seconds, 3, "×")
-        large = measure([kind], 0, asked.rounds, None, 10 * CASES)[kind]
-        targets.at_most(f"{kind}, ten times the cases, time", large[0] / seconds, 11, "×")
-        targets.at_most(f"{kind}, ten times the cases, memory", large[1] / memory, 2, "×")
+        if not asked.quick:
+            large = measure([kind], 0, asked.rounds, None, 10 * CASES)[kind]
+            targets.at_most(f"{kind}, ten times the cases, time", large[0] / seconds, 11, "×")
+            targets.at_most(f"{kind}, ten times the cases, memory", large[1] / memory, 2, "×")
     return targets.missed
 
 

@@ -23,6 +23,7 @@ from tempfile import TemporaryDirectory
 from threading import Event
 
 from rig import (
+    KEY,
     TOKEN,
     Targets,
     chat_server,
@@ -48,7 +49,7 @@ PROBES = (("/healthz", 0.05, 100), ("/", 5, 500), ("/metrics", 5, 500))
 
 
 def write_config(folder, origin, count, minute=0):
-    target = {"kind": "openai", "base_url": f"{origin}/v1", "model": "stand-in", "api_key": "none"}
+    target = {"kind": "openai", "base_url": f"{origin}/v1", "model": "stand-in", "api_key": KEY}
     schedule = {"full": f"{minute} * * * *"}
     watches = {
         f"watch-{n}": {"target": target, "cases": [f"cases-{n}.jsonl"], "schedule": schedule}

@@ -4,7 +4,6 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
 from contextvars import ContextVar
 from itertools import chain
 from time import perf_counter
@@ -43,8 +42,8 @@ def is_small(value: Any) -> bool:
             if (room := room - 4 * len(each)) > 0:
                 waiting += chain(each, each.values()) if isinstance(each, dict) else each
         elif isinstance(each, Reply):
-            waiting += (each.text, each.body, each.trace, each.diff, each.turns)
-            waiting += (each.context, each.sources, each.tool_calls)
+            waiting += filter(None, (each.text, each.body, each.trace, each.diff, each.turns))
+            waiting += filter(None, (each.context, each.sources, each.tool_calls))
         elif isinstance(each, ToolCall):
             waiting += (each.arguments, each.result)
     return room > 0
@@ -61,8 +60,9 @@ class Worker:
         if quick:
             token = _loop_deadline.set(perf_counter() + _ON_THE_LOOP)
             try:
-                with suppress(TooSlowError):
-                    return work()
+                return work()
+            except TooSlowError:
+                pass
             finally:
                 _loop_deadline.reset(token)
         async with self._locks.setdefault(asyncio.get_running_loop(), asyncio.Lock()):

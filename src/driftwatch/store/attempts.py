@@ -6,11 +6,12 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, func, literal, select, update
+from sqlalchemy import ColumnElement, Row, Text, bindparam, func, literal, select, update
 
 from driftwatch.records.attempts import Attempt, CheckResult, Grade, Outcome
 from driftwatch.records.calls import Identity, Reply, Usage
 from driftwatch.records.codec import from_json, to_json
+from driftwatch.store.columns import compact_json
 from driftwatch.store.repository import Repository
 from driftwatch.store.runs import ACTIVE, seq_of
 from driftwatch.store.schema import attempts, confirmations, runs
@@ -20,6 +21,9 @@ _PARTS = [each for each in fields(Reply) if each.name not in ("text", "identity"
 _MOST_IDS_IN_A_QUERY = 500
 _OUTCOMES = {outcome.value: outcome for outcome in Outcome}  # quicker than the call
 _HAS_VERDICT = attempts.c.outcome != Outcome.ERROR
+_SEQ = select(seq_of(bindparam("run_id")))
+# These two columns are given as JSON text, since most attempts share their values.
+_ADD = attempts.insert().values({n: bindparam(n, type_=Text()) for n in ("identity", "checks")})
 
 
 class Attempts(Repository):
@@ -27,9 +31,8 @@ class Attempts(Repository):
         self, run_id: str, batch: Sequence[Attempt], confirmation_id: int | None = None
     ) -> None:
         if batch:
-            seq = self._connection.scalar(select(seq_of(run_id)))
-            statement = attempts.insert().values(confirmation_id=confirmation_id)
-            self._connection.execute(statement, [_row(seq, each) for each in batch])
+            seq = self._connection.scalar(_SEQ, {"run_id": run_id})
+            self._connection.execute(_ADD, [_row(seq, each, confirmation_id) for each in batch])
 
     def with_verdicts(self, run_id: str, confirmation_id: int | None) -> Iterator[Attempt]:
         """Those made so far for a confirmation, or with None the run's planned ones."""
@@ -99,10 +102,15 @@ def made_for(run_id: str, confirmation_id: int | None) -> ColumnElement[bool]:
     return (attempts.c.run_seq == seq_of(run_id)) & own
 
 
-_identity_json = lru_cache(maxsize=64)(to_json)
+@lru_cache(maxsize=64)
+def _identity_json(identity: Identity) -> str:
+    return compact_json(to_json(identity))
 
 
-def _row(run_seq: int | None, attempt: Attempt) -> dict[str, Any]:
+_checks_json = lru_cache(maxsize=64)(compact_json)
+
+
+def _row(run_seq: int | None, attempt: Attempt, confirmation_id: int | None) -> dict[str, Any]:
     """Text that can be pruned is kept apart from what stays."""
     grade, reply, usage = attempt.grade, attempt.reply, attempt.usage
     check_reasons = [check.reason for check in grade.checks]
@@ -127,7 +135,7 @@ def _row(run_seq: int | None, attempt: Attempt) -> dict[str, Any]:
         "output_tokens": usage.output_tokens,
         "cost_usd": usage.cost_usd,
         "identity": _identity_json(attempt.identity),
-        "checks": list(map(_check_row, grade.checks)),
+        "checks": _checks_json(tuple(map(_check_row, grade.checks))),
         "judging": to_json(
             {"identity": grade.judge, "usage": grade.judge_usage, "erred": grade.judge_erred}
         )
@@ -140,6 +148,7 @@ def _row(run_seq: int | None, attempt: Attempt) -> dict[str, Any]:
         if grade.reasons or any(check_reasons)
         else None,
         "sealed": attempt.sealed,
+        "confirmation_id": confirmation_id,
     }
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from enum import Enum
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
@@ -25,6 +26,7 @@ _SHORTEST = 4  # anything shorter is a placeholder, and hiding it would garble t
 # What is hidden in a reply must not be a word: it is long, or mixes letters with digits.
 _NO_WORD = re.compile(r".{16}|(?=.*\d)(?=.*[A-Za-z]).{7}")
 _TOKEN_LENGTH = 16
+_parts_of = attrgetter(*(each.name for each in fields(Reply) if each.name != "usage"))
 
 
 def is_secret_name(name: str) -> bool:
@@ -49,7 +51,7 @@ def hide_in_reply(reply: Reply, secrets: Iterable[str]) -> Reply:
     keys = [secret for secret in secrets if _NO_WORD.match(secret)]
     if not keys:
         return reply
-    whole = repr(reply)
+    whole = repr([part for part in _parts_of(reply) if part])
     if all(key not in whole and re.fullmatch(r"[\w.-]+", key) for key in keys):
         return reply  # these have one spelling, so nothing more need be searched
     hidden: Reply = _hidden(reply, keys)
