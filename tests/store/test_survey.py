@@ -68,3 +68,10 @@ def test_each_watch_gets_its_own_and_a_further_one_costs_no_query(store):
     assert (one["deploy"].version, one["settled"].outcome) == ("one 0", "outcome 2")
     assert [len(one[name]) for name in ("pending", "open", "unrepaired")] == [1, 1, 2]
     assert one["backlog"][0].pending == 4
+
+    with store.write() as session:
+        session.memory.put("one", NOTE, "changed")
+        session.runs.add(later := result_of(running(NOON + 9 * HOUR, watch="one")))
+    with store.read() as session:
+        again = read(session.surveying(), "one")
+    assert (again["note"], again["latest"], again["unfinished"]) == ("changed", later, [])

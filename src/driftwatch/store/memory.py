@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, Generic, TypeVar
 
-from sqlalchemy import Insert, bindparam, delete, select
+from sqlalchemy import Insert, Text, bindparam, delete, select, type_coerce
 
 from driftwatch.records.codec import from_json, to_json
 from driftwatch.store.repository import Repository, WatchQuery, upsert
@@ -14,7 +14,8 @@ from driftwatch.store.schema import memory, totals
 T = TypeVar("T")
 
 _KEY = memory.c.key == bindparam("key")
-_VALUE = WatchQuery(lambda watch: select(memory.c.value).where(memory.c.watch == watch, _KEY))
+_TEXT = type_coerce(memory.c.value, Text)
+_VALUE = WatchQuery(lambda watch: select(_TEXT).where(memory.c.watch == watch, _KEY))
 _FORGET = delete(memory).where(memory.c.watch == bindparam("watch"), _KEY)
 _SUMS = WatchQuery(
     lambda watch: (
@@ -39,8 +40,10 @@ class Key(Generic[T]):
 
 class Memory(Repository):
     def get(self, watch: str, key: Key[T]) -> T | None:
-        rows = self._rows(_VALUE, watch, key=key.name)
-        return from_json(key.kind, rows[0][0]) if rows else None
+        if not (rows := self._rows(_VALUE, watch, key=key.name)):
+            return None
+        value: T = self._parsed((watch, key), rows[0][0], partial(from_json, key.kind))
+        return value
 
     def parts(self, watch: str, key: Key[T]) -> list[T]:
         """The value of each part of the key, in no order."""

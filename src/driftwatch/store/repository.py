@@ -4,14 +4,17 @@ Building a statement takes several times as long as running it. So those that ev
 status needs are built once, with parameters.
 """
 
+import json
 from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, Table, bindparam, select, true
 from sqlalchemy.dialects import sqlite
 
 from driftwatch.store.schema import memory
+
+T = TypeVar("T")
 
 Name = ColumnElement[str]  # of a watch
 Rows = Sequence[Row[*tuple[Any, ...]]]
@@ -36,6 +39,10 @@ class WatchQuery:
 
 
 _KNOWN = select(memory.c.watch).distinct()  # every watch that a daemon has loaded is among them
+
+
+# What the last survey read at each place, as text and as a record. Most is the same the next time.
+_last_read: dict[Hashable, tuple[str, Any]] = {}
 
 
 class Survey:
@@ -65,6 +72,16 @@ class Repository:
         if self._survey and watch in self._survey.watches:
             return self._survey.rows(query, watch, values)
         return self._connection.execute(query.of_one, {"watch": watch, **values}).all()
+
+    def _parsed(self, place: Hashable, text: str, parse: Callable[[Any], T]) -> T:
+        """JSON text as a record. Surveys share theirs, so a reader must not change one."""
+        known = _last_read.get(place) if self._survey else None
+        if known is None or known[0] != text:
+            known = text, parse(json.loads(text))
+            if self._survey:
+                _last_read[place] = known
+        record: T = known[1]
+        return record
 
 
 def upsert(dialect: str, table: Table) -> sqlite.Insert:

@@ -1,13 +1,24 @@
 """Runs and their per-case counts."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Insert, Row, Select, bindparam, func, literal, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Insert,
+    Select,
+    Text,
+    bindparam,
+    func,
+    literal,
+    select,
+    type_coerce,
+    update,
+)
 
 from driftwatch.records.cases import Tier
 from driftwatch.records.codec import from_json, to_json
@@ -52,7 +63,8 @@ _ADD_COUNTS = run_counts.insert().values(run_seq=seq_of(bindparam("this")))
 _ALL_ACTIVE = _RUNS.where(ACTIVE).order_by(runs.c.seq)
 # Adding nothing to the name makes it use the index of states, and not the watch's whole history.
 _ACTIVE = WatchQuery(lambda watch: _ALL_ACTIVE.where(runs.c.watch + "" == watch))
-_LATEST = WatchQuery(lambda watch: _RUNS.where(runs.c.seq == _last_result(watch)))
+_TEXT = type_coerce(runs.c.record, Text)
+_LATEST = WatchQuery(lambda watch: select(_TEXT).where(runs.c.seq == _last_result(watch)))
 _TRIES = select(runs.c.state, runs.c.slot, runs.c.started_at).order_by(runs.c.seq.desc())
 _TRIES = _TRIES.where(_of_tier(bindparam("watch"), bindparam("tier"))).limit(bindparam("limit"))
 _UNFINISHED = WatchQuery(
@@ -202,7 +214,9 @@ class Runs(Repository):
         return self._runs(query.order_by(runs.c.seq.desc()).limit(limit))
 
     def latest(self, watch: str, tier: Tier) -> Run | None:
-        return next(map(_run, self._rows(_LATEST, watch, tier=tier)), None)
+        if not (rows := self._rows(_LATEST, watch, tier=tier)):
+            return None
+        return self._parsed((watch, tier), rows[0][0], lambda record: _run((record, watch)))
 
     def points(self, watch: str, tier: Tier, since: datetime) -> list[Point]:
         """The daemon's results since a time, oldest first."""
@@ -266,7 +280,7 @@ def _add(dialect: str) -> Insert:
     return upsert(dialect, runs).on_conflict_do_nothing().returning(runs.c.seq)
 
 
-def _run(row: Row[*tuple[Any, ...]]) -> Run:
+def _run(row: Sequence[Any]) -> Run:
     return from_json(Run, row[0] | {"watch": row[1]})
 
 
