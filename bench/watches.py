@@ -1,6 +1,6 @@
 """Many hourly watches that fall due together, on SQLite, while the daemon is probed. Linux only.
 
-    python bench/watches.py [COUNT...]
+    python bench/watches.py [--spare SECONDS] [COUNT...]
 
 Each watch has 20 cases, a baseline of its own and 200 earlier runs, and its replies take 200 ms.
 The daemon makes a round of runs when it starts, rests, and makes the measured round at "the hour",
@@ -123,10 +123,10 @@ def probed_round(folder, url, proc, runs):
     return seconds, cpu, {path: each.result() for path, each in waits.items()}
 
 
-def measure(folder, origin, count, targets):
+def measure(folder, origin, count, spare, targets):
     """Gives the seconds, and the seconds of CPU, of the round at the hour."""
     prepare(folder, origin, count)
-    hour = (time.time() + 15 + 0.3 * count) // 60 * 60 + 60
+    hour = (time.time() + spare + 0.4 * count) // 60 * 60 + 60
     url = write_config(folder, origin, count, time.gmtime(hour).tm_min)
     started = time.time()
     with daemon(folder, url) as proc:
@@ -135,7 +135,7 @@ def measure(folder, origin, count, targets):
         print(f"the round at the start: {seconds:.1f} s, {cpu:.1f} s of CPU; slowest answers:")
         print(*(f"  {path} {max(each):.0f} ms" for path, each in waits.items()))
         if (rest := hour - time.time()) < 1 or finished_runs(folder) != count:
-            sys.exit("the round at the start ran into the hour")
+            sys.exit("the round at the start ran into the hour; raise --spare")
         before = cpu_seconds(proc)
         time.sleep(rest)
         print(f"at rest for {rest:.0f} s: {(cpu_seconds(proc) - before) / rest:.1%} of a core")
@@ -154,10 +154,11 @@ def measure(folder, origin, count, targets):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("counts", nargs="*", type=int, default=[20, 200], metavar="COUNT")
-    targets, figures = Targets(), {}
-    for count in parser.parse_args().counts:
+    parser.add_argument("--spare", type=float, default=10, help="more time for the first round")
+    asked, targets, figures = parser.parse_args(), Targets(), {}
+    for count in asked.counts:
         with TemporaryDirectory() as scratch, chat_server(0.2) as origin:
-            figures[count] = measure(Path(scratch), origin, count, targets)
+            figures[count] = measure(Path(scratch), origin, count, asked.spare, targets)
     if (few := min(figures)) < (many := max(figures)):
         for place, what in enumerate(("time", "CPU time")):
             ratio = figures[many][place] / figures[few][place]

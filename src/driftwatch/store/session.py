@@ -60,6 +60,14 @@ class Session:
     def watches_with_traffic(self) -> list[str]:
         return list(watches_with_traffic(self._connection))
 
+    def watches_with_counted_traffic(self) -> set[str]:
+        counts = schema.traffic_counts.c
+        return set(
+            self._connection.scalars(
+                select(counts.watch).where(counts.conversations > 0).distinct()
+            )
+        )
+
     def lock(self, watches: Iterable[str]) -> None:
         """Take more watches' locks. On SQLite, a write has them all already."""
         if self._connection.dialect.name == "postgresql":

@@ -1,7 +1,6 @@
 """The daemon's work on traffic. It loads the code for that only where there is traffic."""
 
 import asyncio
-from functools import partial
 from typing import TYPE_CHECKING
 
 from driftwatch.app.daemon.tasks import Tasks
@@ -10,7 +9,6 @@ from driftwatch.engine.config.traffic import TrafficSettings
 from driftwatch.engine.context import Context
 from driftwatch.records.clock import Clock
 from driftwatch.store.database import Store
-from driftwatch.store.session import Session
 
 if TYPE_CHECKING:
     from driftwatch.app.daemon.analysis import BackgroundAnalysis
@@ -53,8 +51,9 @@ class TrafficWork:
 
     async def _analyse(self) -> None:
         """One watch at a time."""
+        counted = await self._store.reading(lambda session: session.watches_with_counted_traffic())
         for name, context in self.contexts.items():
-            if await self._store.reading(partial(_has_traffic, watch=name)):
+            if name in counted:
                 from driftwatch.app.daemon.analysis import BackgroundAnalysis
 
                 if name not in self._analyses or self._analyses[name].context is not context:
@@ -73,7 +72,3 @@ class TrafficWork:
                 async with self._turn:
                     more = await asyncio.to_thread(next, steps, False)
                 await asyncio.sleep(0.15)  # longer than SQLite's other writers wait to try again
-
-
-def _has_traffic(session: Session, watch: str) -> bool:
-    return bool(session.traffic(watch).counts())
