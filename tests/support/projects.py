@@ -84,8 +84,7 @@ class Folder:
     def serving(self):
         log = self.root / "serve.log"
         process = start_command(["serve"], self.root, self.env, log, command=self.command)
-        daemon = Served(process, f"http://{self.config['listen']}", log)
-        daemon.token = cache(lambda: self.run("login", "--token").stdout.strip())
+        daemon = Served(process, f"http://{self.config['listen']}", log, self)
         try:
             wait_for(daemon.ready)
             yield daemon
@@ -95,10 +94,11 @@ class Folder:
 
 
 class Served:
-    def __init__(self, process, url, log):
+    def __init__(self, process, url, log, folder):
         self.process = process
         self.url = url
         self.log = log
+        self.token = cache(lambda: folder.run("login", "--token").stdout.strip())
 
     def get(self, path):
         with urllib.request.urlopen(self._request(path), timeout=30) as response:

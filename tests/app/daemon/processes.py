@@ -54,7 +54,7 @@ class Site:
         process = start_command(words, self._root, env, log, **options)
         self._stack.callback(process.wait)
         self._stack.callback(process.kill)
-        self.started.append(Process(process, f"http://{listen}", log))
+        self.started.append(Process(process, f"http://{listen}", log, self.folder))
         return self.started[-1]
 
     def serve(self, *words, **options):
