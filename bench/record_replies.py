@@ -17,8 +17,20 @@ PROMPTS = (
     "How can I sleep better?",
     "What causes inflation?",
     "How do I reset my password?",
+    "Write a short poem about the sea.",
+    "What should I see in Rome?",
+    "How does a vaccine work?",
+    "Suggest a name for a bakery, and say why.",
+    "How do I start running?",
+    "What is the difference between a virus and a bacterium?",
+    "Write an email that asks for a day off.",
+    "Why do leaves change colour?",
+    "How can I save money on food?",
+    "Tell me a story about a fox.",
+    "What is recursion?",
+    "How do I care for a cactus?",
 )
-TOKENS, AT_ONCE = 32, 8
+TOKENS, AT_ONCE = 64, 20
 
 
 def ask(url: str, prompt: str, temperature: float) -> dict[str, object]:
