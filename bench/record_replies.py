@@ -5,6 +5,7 @@ python bench/record_replies.py http://127.0.0.1:8080/v1 TEMPERATURE PROMPTS REPL
 
 import json
 import sys
+import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
@@ -33,7 +34,7 @@ PROMPTS = (
 TOKENS, AT_ONCE = 64, 20
 
 
-def ask(url: str, prompt: str, temperature: float) -> dict[str, object]:
+def ask(url: str, prompt: str, temperature: float, retries: int = 3) -> dict[str, object]:
     body = {
         "messages": [{"role": "system", "content": "Help."}, {"role": "user", "content": prompt}],
         "temperature": temperature,
@@ -44,8 +45,14 @@ def ask(url: str, prompt: str, temperature: float) -> dict[str, object]:
     request = urllib.request.Request(
         f"{url}/chat/completions", json.dumps(body).encode(), {"Content-Type": "application/json"}
     )
-    with urllib.request.urlopen(request) as response:
-        choice = json.load(response)["choices"][0]
+    try:
+        with urllib.request.urlopen(request) as response:
+            choice = json.load(response)["choices"][0]
+    except urllib.error.HTTPError:
+        # llama.cpp answers 500 to a reply that stops in the middle of a character.
+        if not retries:
+            raise
+        return ask(url, prompt, temperature, retries - 1)
     logprobs = [
         {each["token"]: each["logprob"] for each in (*place["top_logprobs"], place)}
         for place in choice["logprobs"]["content"][:5]

@@ -1,10 +1,11 @@
 """How soon changed replies are reported, and how often unchanged ones are.
 
-    python bench/replies.py [--data DIR] [--pools DIR] [--simulated] [--trials N] [--quiet RUNS]
+    python bench/replies.py [--data DIR] [--pools DIR] [--effort 0.2] [--seed N] [SECTION...]
 
-It drives the daemon's own decision with replies drawn at random from recordings.
+It drives the daemon's own decisions with recorded replies.
 
---data holds `worked.MODEL.jsonl`, from Atil and others, "LLM Stability".
+--data holds `worked.MODEL.jsonl`, from Atil and others, "LLM Stability", and `sampled.MODEL.jsonl`,
+from Zhang and others, "NoveltyBench".
 --pools holds `MODEL.TEMPERATURE.jsonl`, from bench/record_replies.py. The first model is approved.
 
 The exit status is 1 where a figure misses its target.
@@ -14,178 +15,289 @@ import argparse
 import json
 import random
 import sys
+import time
 from datetime import UTC, datetime, timedelta
 from functools import cache
+from itertools import islice
 from pathlib import Path
+from statistics import fmean, quantiles
 
 from rig import Targets
 
 from driftwatch.monitors.replies import statistics as replies
+from driftwatch.monitors.replies.differences import Comparison
 from driftwatch.monitors.replies.sketches import sketch
 from driftwatch.stats.inquiry import answer
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
-HOURLY = replies.Rules(1 / 8760 / 3)  # one notice a year, shared with the probes and the judge
+# One notice a year, shared by changed replies and damage.
+HOURLY, NIGHTLY = replies.Rules(1 / 8760 / 2), replies.Rules(1 / 365 / 2)
 BASELINE_REPEATS = 10
 NEVER = float("inf")
+SAMPLED_PAIRS = (
+    ("gpt-4o", "gpt-4o-mini"),
+    ("gemma-2-27b", "gemma-2-9b"),
+    ("llama-3.1-8b", "llama-3.2-3b"),
+)
+WORKED_OTHERS = ("gpt-3.5", "gemini-1.5-pro", "llama3-70b")
 
 
 class Watched:
-    """A source is a function from a case to the sketch of a new reply."""
+    """A source is a function from a case and a count to the sketches of new replies."""
 
-    def __init__(self, cases, source, repeats=3):
-        self.cases, self.repeats = cases, repeats
+    def __init__(self, cases, source, rules=HOURLY, repeats=3):
+        self.cases, self.rules, self.repeats = cases, rules, repeats
         self.known = replies.Known().learned(draw(source, dict.fromkeys(cases, BASELINE_REPEATS)))
         self.recent, self.now, self.extra_calls = replies.Recent(), START, 0
+        self.decision = None
 
-    def reports(self, source):
+    def outcome(self, source):
         self.now += timedelta(hours=1)
         samples = draw(source, dict.fromkeys(self.cases, self.repeats))
         self.known, self.recent, suspected = replies.observe(
-            self.known, self.recent, samples, self.now, HOURLY
+            self.known, self.recent, samples, self.now, self.rules
         )
         if not suspected:
-            return False
+            return None
 
         def fresh(plan):
             self.extra_calls += sum(plan.values())
             return draw(source, plan)
 
-        inquiry = replies.confirm(self.known, self.recent, samples, self.now, HOURLY)
-        decision = answer(inquiry, fresh)
-        self.known, self.recent = decision.known, decision.recent
-        return decision.outcome == "changed"
+        inquiry = replies.confirm(self.known, self.recent, samples, self.now, self.rules)
+        self.decision = answer(inquiry, fresh)
+        self.known, self.recent = self.decision.known, self.decision.recent
+        return self.decision.outcome
 
-    def runs_needed(self, source, most=10):
-        return next((run for run in range(1, most + 1) if self.reports(source)), NEVER)
+    def runs_needed(self, source, most, outcome="changed"):
+        return next((run for run in range(1, most + 1) if self.outcome(source) == outcome), NEVER)
 
 
 def draw(source, plan):
-    return {case: [source(case) for _ in range(count)] for case, count in plan.items()}
+    return {case: source(case, count) for case, count in plan.items()}
 
 
 def drawing(pool, chance):
-    return lambda case: chance.choice(pool[case])
+    """With replacement: the pool is the model."""
+    return lambda case, count: chance.choices(pool[case], k=count)
+
+
+def dealing(pool, chance):
+    """No reply twice. Once a case's replies have run out, its attempts count as errors."""
+    deck = cache(lambda case: iter(chance.sample(pool[case], len(pool[case]))))
+    return lambda case, count: list(islice(deck(case), count))
 
 
 def split(pool, chance):
     """A source for the baseline, and one for later runs. They share no reply of the pool."""
     decks = {case: chance.sample(own, len(own)) for case, own in pool.items()}
-    first = {case: iter(own[:BASELINE_REPEATS]) for case, own in decks.items()}
     rest = {case: own[BASELINE_REPEATS:] for case, own in decks.items()}
-    return lambda case: next(first[case]), drawing(rest, chance)
+    return lambda case, count: decks[case][:count], drawing(rest, chance)
 
 
-def mixed(one, other, chance):
-    return lambda case: chance.choice((one, other))(case)
+def mixed(usual, other, share, chance):
+    return lambda case, count: [
+        reply
+        for _ in range(count)
+        for reply in (other if chance.random() < share else usual)(case, 1)
+    ]
 
 
 def rows(path):
     return map(json.loads, path.read_text().splitlines())
 
 
-def quiet(watched, source, runs):
-    """Reports, and extra calls as a share of the planned ones."""
-    reports = sum(watched.reports(source) for _ in range(runs))
-    return reports, watched.extra_calls / (runs * len(watched.cases) * watched.repeats)
+@cache
+def recorded(path):
+    return {row["id"]: [sketch(text) for text in row["responses"]] for row in rows(path)}
 
 
-def recordings(folder, trials, runs, targets):
-    chance = random.Random(1)
-    pools = {
-        path.stem.removeprefix("worked."): {
-            row["id"]: [sketch(text) for text in row["responses"]] for row in rows(path)
-        }
-        for path in sorted(folder.glob("worked.*.jsonl"))
-    }
-    ids = sorted(pools["gpt-4o"])
-    usual, earlier = (drawing(pools.pop(name), chance) for name in ("gpt-4o", "gpt-4o-earlier"))
-
-    def slowest(cases, repeats, source):
-        return max(
-            Watched(chance.sample(ids, cases), usual, repeats).runs_needed(source, 4)
-            for _ in range(trials)
-        )
-
-    for name, pool in pools.items():
-        other = drawing(pool, chance)
-        for repeats in (1, 3):
-            for cases, source, what, most in (
-                (20, other, name, 1),
-                (6, other, name, 3),
-                (40, mixed(usual, other, chance), f"half {name}", 3),
-            ):
-                label = f"{what}, {cases} cases × {repeats}: most runs needed"
-                targets.at_most(label, slowest(cases, repeats, source), most)
-    reports, extra = quiet(Watched(ids[:40], usual), usual, runs)
-    targets.at_most(f"unchanged: reports in {runs} runs ({extra:.1%} extra calls)", reports, 0)
-    reports = sum(Watched(ids, usual, 1).reports(earlier) for _ in range(trials))
-    targets.at_most(f"19 days earlier: reports in {trials} trials", reports, 0)
+@cache
+def served(path, logprobs=False):
+    pool = {}
+    for row in rows(path):
+        reply = sketch(row["text"], row["logprobs"] if logprobs else ())
+        pool.setdefault(row["prompt"], []).append(reply)
+    return pool
 
 
-def real_server(folder, trials, runs, targets):
-    chance = random.Random(2)
-    for temperature in ("0", "0.7"):
-        paths = sorted(folder.glob(f"*.{temperature}.jsonl"))
-        for logprobs in (False, True):
-            pools = {}
-            for path in paths:
-                for row in rows(path):
-                    own = pools.setdefault(path.name.partition(".")[0], {})
-                    reply = sketch(row["text"], row["logprobs"] if logprobs else ())
-                    own.setdefault(row["prompt"], []).append(reply)
-            approved, *others = pools
-            cases = list(pools[approved])
-            what = f"temperature {temperature}, {'with' if logprobs else 'no'} log probabilities"
-            for name in others:
-                needed = []
-                for _ in range(trials):
-                    watched = Watched(cases, split(pools[approved], chance)[0])
-                    needed.append(watched.runs_needed(drawing(pools[name], chance)))
-                change = f"{approved} → {name}, {len(cases)} cases"
-                print(f"{what}, {change}: runs needed", *sorted(needed))
-            baseline, usual = split(pools[approved], chance)
-            reports, extra = quiet(Watched(cases, baseline), usual, runs)
-            targets.at_most(f"{what}: reports in {runs} runs ({extra:.1%} extra)", reports, 0)
+def made_up(alphabet, gap):
+    """Each case has a usual reply, and each variant of it has other words from some place."""
+    words = ["".join(random.Random(n).choices(alphabet, k=3)) for n in range(300)]
 
-
-def simulated(targets):
-    """A year of hourly runs of 6 cases, with a new baseline each month."""
-    chance, words = random.Random(3), [a + b + "o" for a in "bcdfghk" for b in "aeiulrs"]
-
-    @cache
     def reply(case, variant):
-        """Each case has a usual reply, and each variant of it has other words from some place."""
         usual, own = (random.Random(f"{case} {seed}") for seed in ("", variant))
-        kept = own.randrange(30)
-        return sketch(" ".join(usual.choices(words, k=kept) + own.choices(words, k=30 - kept)))
+        kept = own.randrange(20)
+        return sketch(gap.join(usual.choices(words, k=kept) + own.choices(words, k=30 - kept)))
 
-    def source(case):
-        return reply(case, chance.randrange(500))
+    return {str(case): [reply(case, variant) for variant in range(300)] for case in range(12)}
 
-    months = [
-        quiet(Watched([f"{m}-{n}" for n in range(6)], source), source, 730) for m in range(12)
-    ]
-    extra = sum(share for _, share in months) / 12
-    label = f"false notices in a year of hourly runs ({extra:.1%} extra calls)"
-    targets.at_most(label, sum(reports for reports, _ in months), 1)
+
+class Bench:
+    def __init__(self, asked):
+        self.data, self.pools, self.effort = asked.data, asked.pools, asked.effort
+        self.chance, self.targets = random.Random(asked.seed), Targets()
+
+    def some(self, count):
+        return range(max(round(count * self.effort), 2))
+
+    def of(self, name):
+        return recorded(self.data / f"{name}.jsonl")
+
+    def show(self, label, needed, runs, least=None):
+        label = f"{label}: within {runs}, of {len(needed)} trials"
+        share = 100 * fmean(each <= runs for each in needed)
+        if least:
+            self.targets.at_least(label, share, least, "%")
+        else:
+            print(f"{label}: {share:.0f}%", flush=True)
+
+    def swaps(self, old, new, cases, runs, trials, repeats=3, source=dealing):
+        return [
+            Watched(
+                self.chance.sample(sorted(old), cases), dealing(old, self.chance), repeats=repeats
+            ).runs_needed(source(new, self.chance), runs)
+            for _ in self.some(trials)
+        ]
+
+    def sampled(self):
+        """Temperature 1. A case has only ten replies, so confirmations are cut short."""
+        for names in SAMPLED_PAIRS if self.data else ():
+            old, new = (self.of(f"sampled.{name}") for name in names)
+            for cases, runs, least in ((20, 1, 95), (6, 3, 90)):
+                needed = self.swaps(old, new, cases, runs, 200)
+                self.show(f"{' → '.join(names)}, {cases} cases", needed, runs, least)
+
+    def steady(self):
+        """Temperature 0. The other models have one reply a case, which is drawn again."""
+        if not self.data:
+            return
+        usual = self.of("worked.gpt-4o")
+        for name in WORKED_OTHERS:
+            for cases, repeats in ((20, 3), (20, 1), (6, 3), (6, 1)):
+                needed = self.swaps(
+                    usual, self.of(f"worked.{name}"), cases, 1, 20, repeats, drawing
+                )
+                self.show(f"gpt-4o → {name}, {cases} cases × {repeats}", needed, 1, 100)
+        needed = self.swaps(usual, self.of("worked.gpt-4o-earlier"), 46, 1, 20, 1, drawing)
+        self.targets.at_most("gpt-4o 19 days earlier: reports", needed.count(1), 0)
+
+    def shares(self):
+        """Nightly, with a share of the replies from another model."""
+        if self.data:
+            others = [self.of(f"worked.{name}") for name in WORKED_OTHERS]
+            for share, runs, least in ((0, 7, None), (0.08, 7, 90), (0.16, 2, 90), (0.5, 1, 100)):
+                self.share("gpt-4o at 0", self.of("worked.gpt-4o"), others, share, runs, least)
+        if self.pools:
+            usual, *others = map(served, sorted(self.pools.glob("*.0.7.jsonl")))
+            for share, runs in ((0.16, 2), (0.5, 2)):
+                self.share("the server at 0.7", usual, others[-1:], share, runs)
+
+    def share(self, label, pool, others, share, runs, least=None):
+        needed, said, chance = [], [], self.chance
+        for trial in self.some(60):
+            # Sampled replies that came twice would be a change in themselves.
+            baseline, usual = split(pool, chance) if others[1:] else [dealing(pool, chance)] * 2
+            other = (drawing if others[1:] else dealing)(others[trial % len(others)], chance)
+            watched = Watched(chance.sample(sorted(pool), min(len(pool), 40)), baseline, NIGHTLY)
+            needed.append(watched.runs_needed(mixed(usual, other, share, chance), runs))
+            if needed[-1] < NEVER:
+                said.append(watched.decision.description.share or 1)
+        self.show(f"{label}, {share:.0%} from another model", needed, runs, least)
+        if said[1:]:
+            print(
+                "  the share that it gave, in deciles:",
+                *(f"{q:.0%}" for q in quantiles(said, n=10)),
+            )
+
+    def server(self):
+        for temperature, logprobs in (("0.7", False), ("0", False), ("0", True)):
+            paths = sorted(self.pools.glob(f"*.{temperature}.jsonl")) if self.pools else ()
+            for path in paths[1:]:
+                old, new = served(paths[0], logprobs), served(path, logprobs)
+                if temperature == "0":
+                    old, new = ({i: own * 10 for i, own in each.items()} for each in (old, new))
+                label = f"{paths[0].stem} → {path.stem}, {'with' if logprobs else 'no'} logprobs"
+                needed = self.swaps(old, new, len(old), 3, 10 if temperature == "0" else 100)
+                self.show(label, needed, 1)
+                self.show(label, needed, 3, 90)
+
+    def returns(self):
+        """A swap is reported, stands for a run, and is undone. The old replies are new ones."""
+        if not self.pools:
+            return
+        old, *others = map(served, sorted(self.pools.glob("*.0.7.jsonl")))
+        for new in others:
+            needed = []
+            for _ in self.some(40):
+                usual = dealing(old, self.chance)
+                watched = Watched(list(old), usual)
+                if watched.runs_needed(dealing(new, self.chance), 3) < NEVER:
+                    needed.append(watched.runs_needed(usual, 3, "restored"))
+            self.show("the server at 0.7, the return of the approved model", needed, 3)
+
+    def unchanged_pools(self):
+        pools = {
+            "made-up words": made_up("abcdefghiklmnop", " "),
+            "made-up Thai, with no spaces": made_up("กขคงจฉชซญดตถทนบปผพฟมยรลวสหอ", ""),
+        }
+        if self.data:
+            names = ["worked.gpt-4o", *(f"sampled.{n}" for pair in SAMPLED_PAIRS for n in pair)]
+            pools |= {name: self.of(name) for name in names}
+        if self.pools:
+            pools |= {p.stem: served(p) for p in sorted(self.pools.glob("*.0.7.jsonl"))}
+        return pools
+
+    def permuted(self):
+        """The p-values of unchanged replies, split at random, must be no smaller than chance."""
+        found = []
+        for pool in self.unchanged_pools().values():
+            for _ in self.some(1000):
+                source, cases = dealing(pool, self.chance), self.chance.sample(sorted(pool), 6)
+                known = replies.Known().learned(draw(source, dict.fromkeys(cases, 6)))
+                comparison = Comparison(known.current, draw(source, dict.fromkeys(cases, 4)), 3)
+                found += [each.p for each in comparison.differences()]
+        for level in (0.1, 0.01, 0.001, 0.0001):
+            expected = level * len(found)
+            label = f"of {len(found)} p-values, under {level} (chance gives {expected:.1f})"
+            most = round(expected + 3 * expected**0.5)
+            self.targets.at_most(label, sum(p < level for p in found), most)
+
+    def quiet(self):
+        """Hourly runs of 6 cases. Each pool is watched for two months against one reference."""
+        reports, extra, runs = 0, [], len(self.some(1460))
+        for name, pool in self.unchanged_pools().items():
+            source = drawing(pool, self.chance)
+            watched = Watched(self.chance.sample(sorted(pool), 6), source)
+            own = sum(watched.outcome(source) == "changed" for _ in range(runs))
+            extra.append(100 * watched.extra_calls / (runs * 6 * 3))
+            print(f"{name}: {own} notices in {runs} runs, {extra[-1]:.1f}% extra calls", flush=True)
+            reports += own
+        years = runs * len(extra) / 8760
+        self.targets.at_most(f"false notices a year, over {years:.2f}", reports / years, 1)
+        self.targets.at_most("extra calls", fmean(extra), 5, "%")
+
+
+SECTIONS = ("sampled", "steady", "shares", "server", "returns", "permuted", "quiet")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--data", type=Path)
     parser.add_argument("--pools", type=Path)
-    parser.add_argument("--simulated", action="store_true")
-    parser.add_argument("--trials", type=int, default=20)
-    parser.add_argument("--quiet", type=int, default=200)
-    asked, targets = parser.parse_args(), Targets()
-    if asked.data:
-        recordings(asked.data, asked.trials, asked.quiet, targets)
-    if asked.pools:
-        real_server(asked.pools, asked.trials, asked.quiet, targets)
-    if asked.simulated:
-        simulated(targets)
-    return targets.missed
+    parser.add_argument("--effort", type=float, default=1, help="scales the number of trials")
+    parser.add_argument("--seed", type=int, default=0, help="tune with another than you report")
+    asked = parser.parse_args()
+    if unknown := set(asked.sections) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(sorted(unknown))}")
+    bench = Bench(asked)
+    for section in asked.sections or SECTIONS:
+        started = time.process_time()
+        bench.chance.seed(f"{asked.seed} {section}")
+        getattr(bench, section)()
+        print(f"({section}: {time.process_time() - started:.0f} s of CPU)\n")
+    return bench.targets.missed
 
 
 if __name__ == "__main__":

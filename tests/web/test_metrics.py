@@ -25,6 +25,7 @@ PUBLISHED = {
         "judge_recalibration_due reload_failed at_baseline pages": "",
         "incident_open": "kind",
         "replies_changed": "role",
+        "replies_damaged": "",
         "signal signal_baseline": "tier signal",
         "signal_pages": "signal",
         "judge_agreement_ratio judge_kappa": "criterion",

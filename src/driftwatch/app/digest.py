@@ -5,6 +5,7 @@ from datetime import datetime
 from driftwatch.app.reports.incidents import handling_of
 from driftwatch.app.reports.status import WatchStatus, status_of
 from driftwatch.engine.config.watch import Watch
+from driftwatch.engine.model_changes import changed_replies
 from driftwatch.engine.monitor import Monitor, Observations, WatchView
 from driftwatch.engine.observations import Notice
 from driftwatch.records.messages import Fact
@@ -26,7 +27,7 @@ class DigestMonitor(Monitor):
             status = status_of(view.session, watch.name, view.now)
             flag = status.calibration
             due = "; recalibration is due" if watch.judge and flag and flag.due else ""
-            due += "; replies have changed" if any(r.change for r in status.replies) else ""
+            due += "; replies have changed" if changed_replies(view.session, watch.name) else ""
             facts = _facts(view, status, sent_at)
             yield Notice("digest", status.state.words + due, facts, command="status")
         elif sent_at and sent_at <= view.now:
@@ -63,7 +64,7 @@ def _facts(view: WatchView, status: WatchStatus, since: datetime) -> list[Fact]:
         facts.append(Fact("Served by", status.latest.target.name))
     if status.calibration and (words := status.calibration.in_words):
         facts.append(Fact("Calibration", words))
-    facts += [Fact(f"The {r.role}'s replies", r.in_words) for r in status.replies if r.change]
+    facts += [Fact(f"The {r.title}", r.in_words) for r in status.replies if r.change]
     if refused := [each.destination for each in status.backlog if each.parked]:
         facts.append(Fact("Messages refused by", some(refused)))
     if status.reload_problem:

@@ -81,7 +81,7 @@ def _details(status: "WatchStatus") -> list[tuple[str, str]]:
         rows.append(("last deploy", str(status.deploy)))
     if status.judge:
         rows.append(("judge", identity(status.judge)))
-    rows += [(f"{each.role}'s replies", each.in_words) for each in status.replies]
+    rows += [(each.title, each.in_words) for each in status.replies]
     if status.calibration and (words := status.calibration.in_words):
         rows.append(("calibration", words))
     if status.profile and (approval := status.profile.approval):

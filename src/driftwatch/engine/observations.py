@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Ending, Finding, IncidentKind
@@ -104,6 +104,8 @@ class RepliesChanged:
     role: str
     change: Finding | None  # None where they are again as they were approved
     served: tuple[str, ...] = ()  # the target's models
+    # The earlier times at which replies were as they now are. The first has no start.
+    like: tuple[tuple[datetime | None, datetime], ...] = ()
 
 
 Observation = (

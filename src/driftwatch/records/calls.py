@@ -138,6 +138,7 @@ class Reply:
     cut_off: bool = False  # stopped at the token limit
     malformed: str | None = None  # how it broke the protocol, such as a missing verdict file
     blocked: bool = False  # the provider's safety filter withheld the reply, or the rest of it
+    refused: bool = False  # the provider marks the text as the model's refusal
     first_token_seconds: float | None = None  # known only for a streamed reply
     # For each of the first few tokens: the likeliest tokens there, with their log probabilities.
     logprobs: tuple[Mapping[str, float], ...] = ()

@@ -43,6 +43,7 @@ def read_completion(body: Any, requested: str | None) -> Reply:
     ]
     reply = Reply(
         text=_text(message.get("content")) or word(message.get("refusal")),
+        refused=bool(word(message.get("refusal"))),
         identity=identify(requested, [body.get("model")], body.get("system_fingerprint")),
         usage=read_usage(body.get("usage")),
         tool_calls=tuple(map(read_tool_call, calls)),

@@ -9,7 +9,7 @@ from aiohttp import web
 
 from driftwatch.app.commands import incidents
 from driftwatch.engine.alerting.transaction import WatchTransaction
-from driftwatch.engine.model_changes import changed_replies
+from driftwatch.monitors.replies.state import statuses
 from driftwatch.records.cases import Tier
 from driftwatch.records.names import environment_of
 from driftwatch.records.runs import Run
@@ -79,7 +79,7 @@ async def accept_replies(request: web.Request) -> web.Response:
     (name, reason), role = _approval_in(form), str(form.get("role", "")) or None
 
     def act(tx: WatchTransaction) -> None:
-        change = changed_replies(tx.session, tx.watch).get(role or "")
+        change = next((s.change for s in statuses(tx.session, tx.watch) if s.role == role), None)
         incidents.require_as_seen(change, str(form.get("seen", "")))
         incidents.accept_replies(tx, role, name, reason)
 

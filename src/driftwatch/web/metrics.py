@@ -11,6 +11,7 @@ from itertools import accumulate
 from driftwatch.app.registry import incident_kinds
 from driftwatch.app.reports.status import TierStatus, WatchStatus, status_of
 from driftwatch.engine.measuring import spending
+from driftwatch.monitors.replies.state import DAMAGE
 from driftwatch.records.names import name_labels, suite_of
 from driftwatch.records.text import printable
 from driftwatch.store.outbox import Backlog
@@ -46,6 +47,7 @@ GAUGES = {
     "judge_recalibration_due": "1 while recalibration is due.",
     "judge_agreement_ratio": "The judge's agreement with people's labels, at the last recheck.",
     "judge_kappa": "Cohen's kappa of the judge against people's labels, at the last recheck.",
+    "replies_damaged": "1 while replies are damaged, and that is not accepted.",
     "replies_changed": "1 while the replies of the role have changed, and that is not accepted.",
     "deploy_timestamp_seconds": "When the latest deploy was made.",
     "pages": "0 for an environment that is set not to page, and otherwise 1.",
@@ -123,7 +125,10 @@ def _of_watch(status: WatchStatus) -> Iterator[Reading]:
         yield "deploy_timestamp_seconds", {"version": deploy.version}, deploy.at.timestamp()
     yield "reload_failed", {}, status.reload_problem is not None
     for each_role in status.replies:
-        yield "replies_changed", {"role": each_role.role}, each_role.change is not None
+        if each_role.role != DAMAGE:
+            yield "replies_changed", {"role": each_role.role}, each_role.change is not None
+    if status.replies:
+        yield "replies_damaged", {}, status.replies[-1].role == DAMAGE
     if status.gap:
         yield "holdout_gap_ratio", {}, status.gap.gap
         yield "holdout_gap_reference_ratio", {}, status.gap.reference_gap

@@ -1,4 +1,5 @@
 import json
+from collections import defaultdict
 from datetime import timedelta
 from itertools import count
 
@@ -7,18 +8,19 @@ from aiohttp import web
 
 from driftwatch.app.commands import incidents
 from driftwatch.app.compare.run import Options, compare
-from driftwatch.monitors.judge import labelling
+from driftwatch.monitors.judge import labelling, sampling
 from driftwatch.monitors.replies.memory import TRACKED
 from driftwatch.monitors.replies.state import history
 from driftwatch.notify.slack_blocks import as_text, payload
 from driftwatch.notify.webhook import document
 from driftwatch.records.cases import Tier
 from driftwatch.records.faults import UserError
+from driftwatch.store.memory import Key
 from driftwatch.suites.labels import Label, Labels
 from driftwatch.web.metrics import exposition
 from tests.support.chat_server import ChatServer, completion
 from tests.support.timeline import START, timeline
-from tests.support.voices import voice
+from tests.support.voices import WORDS, voice
 from tests.web.site import site
 
 NIGHTLY = {"schedule": {"digest": None, "recheck": None}, "drift": {"remind_every": "30d"}}
@@ -82,7 +84,12 @@ async def test_swap_is_one_notice_with_its_onset_and_pairs_and_clears_on_return(
     shown = as_text(payload(notice))
     assert (shown.count(", before:"), shown.count(", now:")) == (3, 3)
     assert len(document(notice)["more_samples"]) == 2
-    assert "right" not in json.dumps([payload(notice, (), False), document(notice, False)])
+    hidden = json.dumps([payload(notice, (), False), document(notice, False)])
+    assert "Came" in shown
+    assert not any(word in hidden for word in ("right", *WORDS))
+    change = json.loads(line.folder.run("replies", "show", "--json").stdout)["replies"]["target"]
+    assert change["changed"]
+    assert change["change"]["examples"][0]["after"] == notice.sample.after
 
     await swap(line, "a", days=2)
     assert (gauge(line), line.notices()) == (0, ["replies_changed"])
@@ -238,13 +245,6 @@ async def test_suspicion_that_the_budget_leaves_unchecked_shows_until_it_passes(
     assert line.status().replies[0].in_words == "no change in 6 cases"
 
 
-async def test_varied_replies_say_that_a_swap_could_be_missed(fresh):
-    said = voice("a", variety=0.35)
-    fresh.server.answer = lambda prompt: f"right {said(prompt)}"
-    await fresh.approve()
-    assert "a swap could be missed" in fresh.status().replies[0].in_words
-
-
 async def test_reference_outlives_retention_and_a_restart(line):
     with line.store.write() as session:
         assert session.attempts.prune(line.now + timedelta(days=1), 100)
@@ -277,6 +277,55 @@ async def test_store_with_runs_and_no_reference_sees_the_next_swap(fresh):
     await fresh.load()
     await swap(fresh, "b")
     assert fresh.notices() == ["replies_changed"]
+
+
+def store_as_released(line):
+    """The release kept other hashes, which cannot be read."""
+    key = Key(TRACKED.of("target").name, dict)
+    with line.store.write() as session:
+        stored = session.memory.get("bot", key)
+        known, case = stored["known"], {"anchors": [{"pairs": [7]}], "usual": [[1.0, None]]}
+        known["approved"] = dict.fromkeys(known["approved"], case)
+        if reported := known["reported"]:
+            reported["reference"] = dict.fromkeys(reported["reference"], case)
+        del stored["form"], stored["since"]
+        session.memory.put("bot", key, stored)
+
+
+@pytest.mark.parametrize("then", ["nothing", "accepted", "restored"])
+async def test_released_reference_is_rebuilt_from_the_replies_that_it_stood_for(line, then):
+    if then != "nothing":
+        await swap(line, "b", days=2)
+    if then == "accepted":
+        await line.watcher.transact(lambda tx: incidents.accept_replies(tx, None, "ana", "fine"))
+    if then == "restored":
+        await swap(line, "a")
+    told = len(line.notices())
+    store_as_released(line)
+    await line.load()
+    assert line.status().replies[0].in_words == "no change in 6 cases"
+    await line.advance(days=2)
+    assert (len(line.notices()), gauge(line)) == (told, 0)
+    await swap(line, "c")
+    assert (len(line.notices()), gauge(line)) == (told + 1, 1)
+
+
+async def test_change_that_the_release_reported_stands_until_the_old_replies_return(line):
+    await swap(line, "b", days=2)
+    store_as_released(line)
+    await line.load()
+    await line.advance(days=2)
+    assert (line.notices(), gauge(line)) == (["replies_changed"], 1)
+    await swap(line, "a")
+    assert (line.notices(), gauge(line)) == (["replies_changed"], 0)
+
+
+async def test_share_of_the_replies_is_the_headline(line):
+    calls, old, new = defaultdict(count), speaking("a"), speaking("b")
+    line.server.answer = lambda prompt: (old if next(calls[prompt]) % 3 else new)(prompt)
+    await line.advance(days=2)
+    [notice] = line.messages("notice")
+    assert notice.title == "bot: about 33% of replies are unlike the usual ones"
 
 
 async def test_baseline_of_three_repeats_is_enough(fresh):
@@ -388,6 +437,32 @@ async def test_swapped_target_flags_recalibration_and_does_not_blame_the_judge(j
     assert "labelled" in facts(notice)["Recalibration"]
     assert (gauge(judged), gauge(judged, "judge")) == (1, 0)
     assert set(judged.status().calibration.due) == {"target_replies"}
+
+
+async def test_labels_on_a_model_count_again_when_it_is_rolled_back_to(judged):
+    async def label():
+        watch = judged.watcher.watch
+        with judged.store.write("bot") as session:
+            drawn = sampling.choose(session, watch, 30, (), judged.now)
+            given = [Label(item.id, "ok", True, "ana", judged.now) for item in drawn]
+            labelling.hold(session, watch, Labels.of(drawn, given))
+        await judged.load()
+
+    def due():
+        return "target_replies" in judged.status().calibration.due
+
+    await judged.advance(days=2)
+    await label()
+    await swap(judged, "b", days=2)
+    assert due()
+    await judged.watcher.transact(lambda tx: incidents.accept_replies(tx, None, "ana", "planned"))
+    await label()
+    assert not due()
+    await swap(judged, "a")
+    assert facts(judged.messages("notice")[-1])["Like"] == "the replies before 2026-03-06 02:00 UTC"
+    assert not due()
+    await swap(judged, "c")
+    assert judged.status().calibration.needs("target_replies").startswith("0 of ")
 
 
 async def test_baseline_that_adds_many_cases_does_not_accept_a_change(line):

@@ -9,9 +9,10 @@ from driftwatch.app.reconciler import reconcile
 from driftwatch.app.registry import monitor_named
 from driftwatch.engine.alerting import incidents
 from driftwatch.engine.alerting.transaction import WatchTransaction
-from driftwatch.engine.model_changes import ROLES, changed_replies
+from driftwatch.engine.model_changes import ROLES
 from driftwatch.engine.profile import PROFILE
-from driftwatch.monitors.replies import changes as reply_changes
+from driftwatch.monitors.replies import monitor as replies
+from driftwatch.monitors.replies.state import DAMAGE, statuses
 from driftwatch.records.cases import Tier
 from driftwatch.records.digests import digest_of
 from driftwatch.records.faults import UserError
@@ -101,15 +102,18 @@ def accept(tx: WatchTransaction, incident_id: int, by: str, reason: str) -> None
 
 
 def accept_replies(tx: WatchTransaction, role: str | None, by: str, reason: str) -> list[str]:
-    """With no role, every change that stands. Gives the roles that were accepted."""
-    if role not in (None, *ROLES):
-        raise UserError(f"the role must be {' or '.join(ROLES)}")
-    roles = [each for each in changed_replies(tx.session, tx.watch) if role in (None, each)]
+    """With no role, every change that stands, but not damage. Gives what was accepted."""
+    if role not in (None, *ROLES, DAMAGE):
+        raise UserError(f"the role must be {', '.join(ROLES)} or {DAMAGE}")
+    standing = [each.role for each in statuses(tx.session, tx.watch) if each.change]
+    roles = [each for each in standing if each in ((role,) if role else ROLES)]
     if not roles:
-        whose = f"the {role}'s replies" if role else "its replies"
-        raise UserError(f"{tx.watch} has nothing to accept: no change of {whose} is reported")
+        what = f"change of the {role}'s replies" if role else "change of its replies"
+        problem = f"nothing to accept: no {DAMAGE if role == DAMAGE else what} is reported"
+        hint = f". To accept damaged replies, add `--role {DAMAGE}`" if DAMAGE in standing else ""
+        raise UserError(f"{tx.watch} has {problem}{hint}")
     for each in reversed(roles):  # the judge first, since accepting the target resets it
-        reconcile(tx, reply_changes.accept(tx.view, each, by, reason))
+        reconcile(tx, replies.accept(tx.view, each, by, reason))
     announce(tx)
     return roles
 

@@ -53,9 +53,7 @@ def watch_summary(session: Session, status: WatchStatus, now: datetime) -> Summa
         last = f"; last {moment(tier.last.started_at)}" if tier.last else ""
         running = f"; running, {tier.running}" if tier.running else ""
         lines.append(f"{tier.tier}: {tier.in_words}{last}{running}")
-    lines += [
-        f"The {each.role}'s replies: {each.in_words}" for each in status.replies if each.change
-    ]
+    lines += [f"The {each.title}: {each.in_words}" for each in status.replies if each.change]
     if status.calibration and (words := status.calibration.in_words):
         lines.append(f"Calibration: {words}")
     if status.silenced_until:

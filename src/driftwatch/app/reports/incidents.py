@@ -15,7 +15,11 @@ from driftwatch.records.text import moment, percent
 from driftwatch.store.session import Session
 
 # The monitors that can end an incident, by its kind and subject, where not only the kind's own can.
-_MONITORS = {("replies", TARGET): ("replies", "probes"), ("replies", JUDGE): ("judge_replies",)}
+_MONITORS = {
+    ("replies", TARGET): ("replies", "probes"),
+    ("replies", JUDGE): ("judge_replies",),
+    ("replies", "damage"): ("damage",),
+}
 
 
 @dataclass(frozen=True, slots=True)

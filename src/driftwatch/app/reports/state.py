@@ -11,6 +11,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING
 
 from driftwatch.engine.measuring.corrections import remark
+from driftwatch.monitors.replies.state import DAMAGE
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Cause
 from driftwatch.records.runs import Run
@@ -38,6 +39,7 @@ class State(StrEnum):
     CONFIRMING = "confirming"
     SUSPECTED_FALL = "suspected_fall"
     UNREPAIRED = "unrepaired"
+    REPLIES_DAMAGED = "replies_damaged"
     REPLIES_CHANGED = "replies_changed"
     GRADING_CORRECTED = "grading_corrected"
     NO_BASELINE = "no_baseline"
@@ -68,6 +70,7 @@ _WORDS = {
     State.CONFIRMING: "checking a suspicious result",
     State.SUSPECTED_FALL: "a fall is suspected, but not proven",
     State.UNREPAIRED: "an incident was closed unrepaired",
+    State.REPLIES_DAMAGED: "some replies are damaged",
     State.REPLIES_CHANGED: "replies have changed, and no one has accepted that",
     State.GRADING_CORRECTED: "cases fail by grading that was corrected after the baseline",
     State.NO_BASELINE: "no baseline, so no fall would page",
@@ -162,7 +165,10 @@ def _not_as_approved(status: "WatchStatus") -> Iterator[NotGreen]:
         what = what if ids else f"no recovery seen: {each.finding.headline}"
         detail = f"incident {each.id} was closed with {what}; a new baseline clears this"
         yield NotGreen(State.UNREPAIRED, detail)
-    if any(each.change and each.change.cause is not Cause.CONFIG for each in status.replies):
+    changes = {each.role: each.change for each in status.replies if each.change}
+    if changes.pop(DAMAGE, None):
+        yield NotGreen(State.REPLIES_DAMAGED)
+    if any(change.cause is not Cause.CONFIG for change in changes.values()):
         yield NotGreen(State.REPLIES_CHANGED)
 
 

@@ -24,7 +24,7 @@ from driftwatch.engine.profile import (
 from driftwatch.monitors.gap.state import GAP, GapNow
 from driftwatch.monitors.judge import errors as judge_errors
 from driftwatch.monitors.judge.state import CALIBRATION, CalibrationState, calibration_json
-from driftwatch.monitors.replies.state import ReplyStatus, replies_json, statuses
+from driftwatch.monitors.replies.state import DAMAGE, ReplyStatus, replies_json, statuses
 from driftwatch.records.calls import Identity
 from driftwatch.records.cases import Tier
 from driftwatch.records.codec import to_json
@@ -222,6 +222,7 @@ def _unrepaired(
     if not (profile and profile.approval):
         return ()
     compared = {each.role for each in statuses(session, watch)}
+    compared |= {DAMAGE} if compared else set()
     return tuple(
         each
         for each in session.incidents.unrepaired(watch, profile.approval.recorded)

@@ -128,13 +128,16 @@ def replies_changed(
     onset: datetime,
     now: datetime,
     served: tuple[str, ...] | None = None,
+    like: tuple[tuple[datetime | None, datetime], ...] = (),
 ) -> CalibrationState:
     """The target's or the judge's replies changed under the same name."""
     why = f"the {role}'s replies changed at {moment(onset)}"
     if role == "judge":
         return replace(state, due={**state.due, JUDGE_REPLIES: why}, stale_before=now)
     due = {**state.due, TARGET_REPLIES: why}
-    return replace(state, due=due, replies_changed_at=onset, changed_models=served)
+    return replace(
+        state, due=due, replies_changed_at=onset, changed_models=served, like_periods=like
+    )
 
 
 def replies_restored(state: CalibrationState, role: str, now: datetime) -> CalibrationState:
@@ -252,11 +255,20 @@ def _items_that_count(
         is_targets = own is None or set(item.models) <= {*own, *state.new_target}
         return is_targets and item.added >= (state.replies_changed_at or now)
 
+    def of_same_replies(item: Item) -> bool:
+        """After a rollback, the labels from when that model last served count again."""
+        own = state.changed_models
+        return (own is None or set(item.models) <= set(own)) and any(
+            (since or item.added) <= item.added < until for since, until in state.like_periods
+        )
+
     tests: dict[str, Callable[[Item], bool]] = {
         **dict.fromkeys(JUDGE_CHANGES, lambda item: True),
         # A reply that the target gave before and still gives needs no second label.
         TARGET_MODEL: lambda item: item.id in replies or of_new_model(item),
-        TARGET_REPLIES: lambda item: item.id in replies or of_changed_target(item),
+        TARGET_REPLIES: lambda item: (
+            item.id in replies or of_changed_target(item) or of_same_replies(item)
+        ),
         TARGET_HOST: of_changed_target,
         AGE: lambda item: now - times[item.id] < every,
     }

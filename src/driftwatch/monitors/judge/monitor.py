@@ -88,7 +88,9 @@ class RecalibrationMonitor(Monitor):
             return ()
         if news.change is None:
             return _move(view, watch, before, flag.replies_restored(before, news.role, view.now))
-        after = flag.replies_changed(before, news.role, news.change.onset_at, view.now, news.served)
+        after = flag.replies_changed(
+            before, news.role, news.change.onset_at, view.now, news.served, news.like
+        )
         after = _counted(view, watch, after)
         return _move(view, watch, after, after)
 

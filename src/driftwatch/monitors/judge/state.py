@@ -70,6 +70,8 @@ class CalibrationState:
     replies_changed_at: datetime | None = None  # the onset of `target_replies` or `target_host`
     counts: Mapping[str, LabelCount] = field(default_factory=dict)  # by reason
     changed_models: tuple[str, ...] | None = None  # that served at `target_replies`, if known
+    # The earlier times at which the target's replies were as they are since `target_replies`.
+    like_periods: tuple[tuple[datetime | None, datetime], ...] = ()
     earlier_hosts: Mapping[str, str] = field(default_factory=dict)  # by reason, from before a move
 
     def needs(self, code: str) -> str:

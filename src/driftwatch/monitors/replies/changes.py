@@ -7,16 +7,16 @@ from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.model_changes import CHANGED_REPLIES, JUDGE, NEW_NAME_AT, TARGET
 from driftwatch.engine.monitor import Observations, WatchView
 from driftwatch.engine.observations import Ended, Notice, Problem, RepliesChanged
+from driftwatch.monitors.replies import former
 from driftwatch.monitors.replies import memory as reply_memory
 from driftwatch.monitors.replies.memory import TRACKED, Tracked
-from driftwatch.monitors.replies.reference import Measure
 from driftwatch.monitors.replies.sources import LIVE_TAG
 from driftwatch.monitors.replies.state import ACCEPTED, CHANGED, RESTORED
 from driftwatch.monitors.replies.statistics import Decision, Known
 from driftwatch.records.incidents import Cause, Ending, Finding, IncidentEvent, IncidentKind
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Run
-from driftwatch.records.text import moment, plural
+from driftwatch.records.text import moment
 
 REPLIES = IncidentKind("replies", str)  # its subject, and its evidence, is the role
 
@@ -29,10 +29,16 @@ def apply(
 ) -> Observations:
     """Store and tell what a confirmation found."""
     setup = watch.judge_digest if role == JUDGE else None
-    after = replace(tracked, known=decision.known, judge_setup=setup)
+    since, formers = decision.onset_at or run.started_at, view.get(former.FORMER.of(role)) or ()
+    after = replace(tracked, known=decision.known, judge_setup=setup, since=since)
+    view.put(
+        former.FORMER.of(role),
+        former.with_one_more(formers, tracked.known.current, tracked.digests, tracked.since, since),
+    )
     reply_memory.start_again(view.session, view.watch, role, after)
     if decision.outcome == "changed":
-        yield from _report(view, watch, run, role, decision, setup != tracked.judge_setup)
+        like = former.like(formers, decision.known.current, tracked.digests)
+        yield from _report(view, watch, run, role, decision, setup != tracked.judge_setup, like)
     else:
         yield RepliesChanged(role, None)
         why = f"the {role}'s replies are again as they were approved"
@@ -72,20 +78,25 @@ def follow_page_setting(view: WatchView, role: str) -> Observations:
 
 
 def _report(
-    view: WatchView, watch: Watch, run: Run, role: str, found: Decision, judge_edited: bool
+    view: WatchView,
+    watch: Watch,
+    run: Run,
+    role: str,
+    found: Decision,
+    judge_edited: bool,
+    like: list[former.Former],
 ) -> Observations:
-    assert found.difference
-    onset_at, moved = found.onset_at or run.started_at, found.difference.moved
+    assert found.description
+    onset_at, pairs = found.onset_at or run.started_at, found.description.pairs
     around = changes_at_onset(view.session, watch, run, onset_at)
     edits, served = around.ours, around.target
     if role == JUDGE:
         edits = ["the judge's settings or rubric were edited"] if judge_edited else []
         served = around.judge
-    what = "wording" if found.difference.measure is Measure.WORDS else "token probabilities"
-    cases = f"{sum(share > 0 for share in moved.values())} of {plural(len(moved), 'case')}"
     facts = [
         Fact("Since", moment(onset_at)),
-        Fact("Confirmed", f"the {what} changed in {cases}, on fresh attempts too"),
+        *found.description.facts,
+        *(Fact("Like", f"the replies before {moment(each.until)}") for each in like[-1:]),
         Fact("Config", f"changed: {'; '.join(edits)}" if edits else "unchanged"),
         Fact("Model", served),
     ]
@@ -96,15 +107,19 @@ def _report(
     is_ours = edits and not (earlier and earlier.cause is not Cause.CONFIG)
     cause = Cause.CONFIG if is_ours else Cause(role)
     headline = f"the {role}'s replies changed{' again' if earlier else ''}"
-    change = Finding(headline, onset_at, tuple(facts), (), found.pairs, cause, run.id, _ACCEPT)
+    if share := found.description.share:
+        whose = "the judge's replies" if role == JUDGE else "replies"
+        headline = f"about {max(share, 0.01):.0%} of {whose} are unlike the usual ones"
+    change = Finding(headline, onset_at, tuple(facts), (), pairs, cause, run.id, _ACCEPT)
     view.put(CHANGED_REPLIES.of(role), change)
     view.session.incidents.log_for_watch(view.watch, IncidentEvent(onset_at, CHANGED, headline))
-    yield RepliesChanged(role, change, run.target.served)
+    periods = tuple((each.since, each.until) for each in like)
+    yield RepliesChanged(role, change, run.target.served, periods)
     announced = _came_with_a_new_name(view, run, role, change) or judge_edited
     if watch.settings.replies.page:
         yield Problem(REPLIES, change, role, subject=role)
     elif not announced:
-        yield Notice("replies_changed", headline, facts, command=_ACCEPT, samples=found.pairs)
+        yield Notice("replies_changed", headline, facts, command=_ACCEPT, samples=pairs)
 
 
 def _came_with_a_new_name(view: WatchView, run: Run, role: str, change: Finding) -> bool:

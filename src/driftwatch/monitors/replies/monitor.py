@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import chain
 
 from driftwatch.engine.config.watch import Watch
-from driftwatch.engine.context import replies_chance
 from driftwatch.engine.model_changes import JUDGE, TARGET, changed_replies
 from driftwatch.engine.monitor import (
     Conclusion,
@@ -23,10 +22,11 @@ from driftwatch.monitors.replies import changes as reply_changes
 from driftwatch.monitors.replies import memory as reply_memory
 from driftwatch.monitors.replies import sources as reply_sources
 from driftwatch.monitors.replies import statistics as replies
+from driftwatch.monitors.replies.damage import monitor as damage
 from driftwatch.monitors.replies.memory import RECENT, TRACKED, Tracked
 from driftwatch.monitors.replies.reference import MOST_REPLIES, Samples, Sight
-from driftwatch.monitors.replies.sources import answered, sketches, watched_cases
-from driftwatch.monitors.replies.state import statuses
+from driftwatch.monitors.replies.sources import answered, chance_of, sketches, watched_cases
+from driftwatch.monitors.replies.state import DAMAGE, statuses
 from driftwatch.monitors.replies.statistics import Decision, Recent, Rules
 from driftwatch.records.attempts import Attempt, Outcome
 from driftwatch.records.cases import Tier
@@ -37,7 +37,6 @@ from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
 
 _MOST_REPLIES_A_RUN = 6  # of one case
-_SOURCES = 3  # the cases, the probes and the judge, which share a budget
 
 Draw = Callable[[Plan], Awaitable[Samples]]
 
@@ -105,7 +104,7 @@ class RepliesMonitor(Monitor):
         before = session.memory.get(view.watch, TRACKED.of(role))
         tracked = reply_memory.reloaded(session, watch, role, before)
         reported = tracked.known.reported
-        if reported and not reported.scores:
+        if reported and reported.reference.keys().isdisjoint(tracked.known.approved):
             tracked = replace(tracked, known=replace(tracked.known, reported=None))
         if tracked != before:
             reply_memory.start_again(session, view.watch, role, tracked)
@@ -121,7 +120,7 @@ class RepliesMonitor(Monitor):
     def accept(
         self, view: WatchView, incident: Incident[object], by: str, reason: str
     ) -> Observations:
-        return reply_changes.accept(view, incident.subject, by, reason)
+        return accept(view, incident.subject, by, reason)
 
     async def _inquire(
         self, confirming: Confirming, tracked: Tracked, recent: Recent, samples: Samples, draw: Draw
@@ -164,15 +163,16 @@ class RepliesMonitor(Monitor):
             case_id
             for case_id in watched_cases(watch, self.role, run.tier)
             if case_id in counts and counts[case_id].digest == tracked.digests.get(case_id)
-            if known.reported or known.sight(case_id) in (Sight.COMPARED, Sight.LEARNING)
         ]
+        if not known.reported and all(known.sight(i) is Sight.TOO_SHORT for i in ids):
+            return {}
         return answered(session, run, ids, _MOST_REPLIES_A_RUN)
 
     def _draw(self, confirming: Confirming, tracked: Tracked) -> Draw:
         return reply_sources.FreshReplies(confirming)
 
     def _rules(self, watch: Watch, run: Run) -> Rules:
-        return Rules(replies_chance(watch, run.tier) / _SOURCES)
+        return Rules(chance_of(watch, run.tier))
 
     def _recent(self, run: Run) -> Key[Recent]:
         return RECENT.of(self.role).of(run.tier)
@@ -285,4 +285,11 @@ class ProbesMonitor(RepliesMonitor):
         return RECENT.of(self.role).of(self.name)
 
 
-MONITORS = [RepliesMonitor(), JudgeRepliesMonitor(), ProbesMonitor()]
+def accept(view: WatchView, subject: str, by: str, reason: str) -> Observations:
+    """The subject is a role, or `DAMAGE`."""
+    if subject == DAMAGE:
+        return damage.accept(view, by, reason)
+    return reply_changes.accept(view, subject, by, reason)
+
+
+MONITORS = [RepliesMonitor(), JudgeRepliesMonitor(), ProbesMonitor(), damage.DamageMonitor()]

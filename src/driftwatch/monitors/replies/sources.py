@@ -1,17 +1,21 @@
 """Where the replies to compare come from: the cases, the judge's verdicts, and the probes."""
 
+import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, cycle, islice, zip_longest
 from zlib import crc32
 
 from driftwatch.engine.config.watch import Watch
+from driftwatch.engine.context import replies_chance
 from driftwatch.engine.measuring.paid_calls import PaidCalls
 from driftwatch.engine.measuring.spending import Spender
 from driftwatch.engine.model_changes import JUDGE, TARGET
 from driftwatch.engine.monitor import Confirming
 from driftwatch.grading.answer_key import AnswerKey
+from driftwatch.monitors.replies.damage.kinds import Kind, signs
 from driftwatch.monitors.replies.reference import Samples
 from driftwatch.monitors.replies.sketches import Sketch, sketch, sketch_of_verdicts
+from driftwatch.monitors.replies.state import DAMAGE
 from driftwatch.records.attempts import Attempt, Grade, Outcome
 from driftwatch.records.calls import CallError, Reply, Request, Usage
 from driftwatch.records.cases import Tier
@@ -21,7 +25,7 @@ from driftwatch.store.session import Session
 
 LIVE_TAG = "live"  # on a case whose replies are meant to change
 
-_MOST_CASES = {TARGET: 50, JUDGE: 20}  # of a tier. More would add cost, and little power.
+_MOST_CASES = {TARGET: 50, JUDGE: 20, DAMAGE: 100}  # of a tier. More would add little power.
 
 # Each has many right answers, among which a model has its own favourite.
 _PROBES = (
@@ -52,7 +56,8 @@ def watched_cases(watch: Watch, role: str, tier: Tier = Tier.FULL) -> list[str]:
     """A fixed choice, spread over the categories. The holdout's cases are never among them."""
     by_category: dict[str, list[str]] = {}
     for case_id, key in watch.keys_of(tier).items():
-        if LIVE_TAG not in key.case.tags and (role == TARGET or key.judged):
+        is_live = LIVE_TAG in key.case.tags and role != DAMAGE
+        if not is_live and (role != JUDGE or key.judged):
             by_category.setdefault(key.case.category, []).append(case_id)
     shuffled = (
         sorted(ids, key=lambda i: crc32(i.encode(errors="replace")))
@@ -61,6 +66,13 @@ def watched_cases(watch: Watch, role: str, tier: Tier = Tier.FULL) -> list[str]:
     chosen = islice(filter(None, chain(*zip_longest(*shuffled))), _MOST_CASES[role])
     smoke = watched_cases(watch, role, Tier.SMOKE) if tier is Tier.FULL else []
     return list(dict.fromkeys([*smoke, *chosen]))
+
+
+def chance_of(watch: Watch, tier: Tier) -> float:
+    """Of a false report in one run, for each of the cases, damage, the probes and the judge."""
+    return replies_chance(watch, tier) / (
+        2 + bool(watch.settings.replies.probes) + bool(watch.judge)
+    )
 
 
 def answered(
@@ -98,7 +110,8 @@ def _of_reply(reply: Reply) -> Sketch:
     turns = reply.turns or (reply,)
     calls = (f"[calls {call.name}: {call.arguments}]" for call in reply.tool_calls)
     text = "\n".join(filter(None, (*(turn.text for turn in turns), *calls, reply.diff)))
-    return sketch(text, turns[0].logprobs)
+    # A reply that was cut off still shows its model's habits.
+    return sketch(text, turns[0].logprobs, tuple(sorted(signs(reply).keys() - {Kind.CUT, "Latin"})))
 
 
 class FreshReplies:
@@ -109,6 +122,9 @@ class FreshReplies:
         self._given: set[tuple[str, int]] = set()
 
     async def __call__(self, plan: Plan) -> Samples:
+        return await asyncio.to_thread(sketches, TARGET, await self.attempts(plan))
+
+    async def attempts(self, plan: Plan) -> list[Attempt]:
         confirming, left, new = self._confirming, dict(plan), []
         await confirming.sampler.measure(plan, extra=True)
         stored = await confirming.context.store.reading(
@@ -119,7 +135,7 @@ class FreshReplies:
                 left[attempt.case_id] -= 1
                 self._given.add((attempt.case_id, attempt.number))
                 new.append(attempt)
-        return sketches(TARGET, new)
+        return new
 
 
 class FreshVerdicts:

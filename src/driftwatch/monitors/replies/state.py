@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
-from driftwatch.engine.model_changes import CHANGED_REPLIES, JUDGE, ROLES
+from driftwatch.engine.model_changes import CHANGED_REPLIES, JUDGE, ROLES, TARGET
 from driftwatch.records.codec import to_json
 from driftwatch.records.incidents import Finding, IncidentEvent
 from driftwatch.records.text import moment, plural
@@ -14,10 +14,13 @@ from driftwatch.store.session import Session
 # The kinds of the watch's events.
 CHANGED, RESTORED, ACCEPTED = "replies changed", "replies restored", "replies accepted"
 
+DAMAGE = "damage"  # stands beside the roles, in commands and as the subject of an incident
+# It is kept until the damage is repaired or accepted.
+DAMAGED_REPLIES: Key[Finding] = Key("damaged_replies", Finding)
+
 _WHY_NOT = {
     "learning": "too few replies so far",
     "too_short": "replies too short",
-    "too_varied": "replies too varied",
 }
 
 
@@ -27,13 +30,17 @@ class ReplyStatus:
     can_see: bool = False
     cases: dict[str, int] = field(default_factory=dict)  # how many of each `Sight`, probes included
     change: Finding | None = None  # `statuses` fills it in from `CHANGED_REPLIES`
-    is_varied: bool = False  # most cases' replies differ so much that a swap can hide among them
     unchecked: frozenset[str] = frozenset()  # the sources whose suspicion got no fresh attempts
+
+    @property
+    def title(self) -> str:
+        return f"{TARGET if self.role == DAMAGE else self.role}'s replies"
 
     @property
     def in_words(self) -> str:
         if self.change:
-            return f"changed since {moment(self.change.onset_at)}"
+            what = "damaged" if self.role == DAMAGE else "changed"
+            return f"{what} since {moment(self.change.onset_at)}"
         if self.unchecked:
             return "a suspected change could not be checked, for errors or for the budget"
         left_out = ", ".join(
@@ -43,8 +50,6 @@ class ReplyStatus:
         )
         if self.can_see:
             compared = f"no change in {plural(self.cases['compared'], 'case')}"
-            if self.is_varied:
-                compared += ", but they vary so much that a swap could be missed"
             return f"{compared}; left out: {left_out}" if left_out else compared
         learning = self.cases.keys() <= {"learning"} and self.cases
         remedy = "" if learning or self.role == JUDGE else "; see `replies.probes`"
@@ -55,12 +60,14 @@ STATUS: Key[ReplyStatus] = Key("reply_status", ReplyStatus)
 
 
 def statuses(session: Session, watch: str) -> tuple[ReplyStatus, ...]:
-    """Of the roles whose replies are watched."""
+    """Of the roles whose replies are watched, and then of damage while it stands."""
     stored = filter(None, (session.memory.get(watch, STATUS.of(role)) for role in ROLES))
-    return tuple(
+    roles = tuple(
         replace(each, change=session.memory.get(watch, CHANGED_REPLIES.of(each.role)))
         for each in stored
     )
+    damage = session.memory.get(watch, DAMAGED_REPLIES)
+    return (*roles, ReplyStatus(DAMAGE, True, change=damage)) if damage else roles
 
 
 def history(session: Session, watch: str, since: datetime) -> list[IncidentEvent]:
@@ -76,4 +83,19 @@ def replies_json(status: ReplyStatus) -> dict[str, Any]:
         "changed": change is not None,
         "onset_at": change and to_json(change.onset_at),
         "run_id": change and change.run_id,
+    }
+
+
+def change_json(status: ReplyStatus) -> dict[str, Any] | None:
+    """It quotes replies."""
+    if not (change := status.change):
+        return None
+    return {
+        "headline": change.headline,
+        "cause": change.cause,
+        "facts": {fact.label: fact.text for fact in change.facts},
+        "examples": [
+            {"case_id": each.case_id, "before": each.before, "after": each.after}
+            for each in change.samples
+        ],
     }

@@ -1,45 +1,37 @@
 """Whether replies have changed: screen each run, confirm on fresh attempts, and see them return."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from itertools import takewhile
-from operator import eq
 from typing import Literal
 
+from driftwatch.monitors.replies.description import Description, described
+from driftwatch.monitors.replies.differences import Comparison, Difference, Measure
 from driftwatch.monitors.replies.reference import (
     FEWEST_REPLIES,
     CaseReference,
-    Difference,
-    Measure,
     Reference,
     Samples,
-    Score,
-    Scores,
     Sight,
-    differences,
-    p_lower,
+    compared,
     pooled,
-    scored,
+    without_text,
 )
 from driftwatch.monitors.replies.sketches import Sketch
-from driftwatch.records.messages import Sample
+from driftwatch.stats.exact import p_higher
 from driftwatch.stats.inquiry import Plan
 
 FEWEST_CASES = 3
 
-_WINDOW = 4  # runs
-_SCREEN_LEVEL = 0.02
-_FRESH_LEVEL = 0.02  # what the fresh attempts must reach alone
-_REST_LEVEL = 0.002  # what the cases that were not set aside must reach
-_RETURN_SCREEN_LEVEL, _RETURN_LEVEL = 0.06, 0.0001
-_LEAST_SIZE = 0.1
-_ROUNDS = 2
-_TESTS = _ROUNDS * len(Measure) * 2  # each is made on the last run, and on the window
-_FRESH_A_CASE, _FRESH_IN_ALL = 3, 18  # the least of each, in a round
+_WINDOW = 3  # runs
+_SCREEN_LEVEL = 0.01
+_FRESH_LEVEL = 0.05  # what the fresh attempts must reach alone
+_HOPEFUL_LEVEL = 0.15  # what the first of them must reach, for more to be made
+_RETURN_SCREEN_LEVEL, _RETURN_LEVEL = 0.02, 0.001
+_PLAINLY_ALIKE, _UNLIKE = 0.1, 0.002  # levels, against replies that may have come back
+_ROUNDS = (1, 2)  # the size of each, in multiples of the first
+_FRESH_A_CASE, _FRESH_IN_ALL = 3, 18  # the least of each, in the first round
 _WARY_RUNS = 24
-_PAIRS_SHOWN = 3
-_SHARED_START_SHOWN = 60  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +39,6 @@ class Reported:
     """The replies since the last change that was reported."""
 
     reference: dict[str, CaseReference]
-    scores: dict[str, list[Score]]  # against the approved reference
     at: datetime
 
 
@@ -83,8 +74,7 @@ class Known:
         gone, reported = set(case_ids), self.reported
         if reported:
             reference = {i: case for i, case in reported.reference.items() if i not in gone}
-            scores = {i: own for i, own in reported.scores.items() if i not in gone}
-            reported = replace(reported, reference=reference, scores=scores)
+            reported = replace(reported, reference=reference)
         approved = {i: case for i, case in self.approved.items() if i not in gone}
         return Known(approved, reported)
 
@@ -93,16 +83,16 @@ class Known:
 
 
 @dataclass(frozen=True, slots=True)
-class ScoredRun:
+class SketchedRun:
     at: datetime
-    scores: dict[str, list[Score]]
+    replies: dict[str, list[Sketch]]
 
 
 @dataclass(frozen=True, slots=True)
 class Recent:
-    """A tier's last runs, scored against the current reference. Any change empties it."""
+    """A tier's last runs. Any change of the reference empties it."""
 
-    runs: tuple[ScoredRun, ...] = ()
+    window: tuple[SketchedRun, ...] = ()
     wary_runs: int = 0  # for this many more, a suspicion needs as much evidence as a report
 
 
@@ -118,12 +108,11 @@ class Decision:
     outcome: Literal["changed", "restored", "not_suspected", "not_reproduced", "no_data"]
     known: Known
     onset_at: datetime | None = None
-    difference: Difference | None = None
-    pairs: tuple[Sample, ...] = ()  # of the cases that moved most
+    description: Description | None = None
 
     @property
     def recent(self) -> Recent:
-        """What the tier goes on from."""
+        """The state that the tier's next run starts with."""
         return Recent(wary_runs=_WARY_RUNS if self.outcome == "not_reproduced" else 0)
 
 
@@ -134,15 +123,16 @@ def observe(
     known: Known, recent: Recent, samples: Samples, at: datetime, rules: Rules
 ) -> tuple[Known, Recent, bool]:
     """Take in a run. The last value says whether to call `confirm`."""
-    runs = (*recent.runs, ScoredRun(at, scored(known.current, samples)))
+    replies = {i: without_text(own) for i, own in compared(known.current, samples).items()}
+    runs = (*recent.window, SketchedRun(at, replies))
     after = Recent(runs[-_WINDOW:], max(recent.wary_runs - 1, 0))
     level = rules.chance if recent.wary_runs else _SCREEN_LEVEL
     if _suspected(known, after, level, rules) or seems_back(known, samples, rules):
         return known, after, True
     # A run that leaves the window with no suspicion shows how replies vary from run to run.
-    for old in () if recent.wary_runs else runs[:-_WINDOW]:
+    for old in () if recent.wary_runs or rules.fresh_only else runs[:-_WINDOW]:
         current = known.current
-        grown = {i: current[i].with_scores(own) for i, own in old.scores.items() if i in current}
+        grown = {i: current[i].learned(own) for i, own in old.replies.items() if i in current}
         known = known.with_current(current | grown)
     return known.learned(samples), after, False
 
@@ -152,93 +142,95 @@ def confirm(
 ) -> Generator[Plan, Samples, Decision]:
     """`samples` are those of the run that was observed last."""
     evidence = _suspected(known, recent, _SCREEN_LEVEL, rules)
+    could_be_back = compared(known.approved, samples) if known.reported else {}
     back = seems_back(known, samples, rules)
-    cases = list({**(evidence or {}), **(scored(known.approved, samples) if back else {})})
-    if not cases:
+    if not (evidence or back):
         return Decision("not_suspected", known)
+    cases = list({**(evidence or {}), **could_be_back})
     each = max(_FRESH_A_CASE, -(-_FRESH_IN_ALL // len(cases)))
     fresh: Samples = {}
-    for _ in range(_ROUNDS):
-        fresh = pooled(fresh, (yield dict.fromkeys(cases, each)))
+    for size in _ROUNDS:
+        fresh = pooled(fresh, (yield dict.fromkeys(cases, each * size)))
         if 2 * sum(bool(fresh.get(case_id)) for case_id in cases) <= len(cases):
             return Decision("no_data", known)
-        if back and _is_back(known, fresh, _RETURN_LEVEL, rules):
-            return Decision("restored", replace(known, reported=None))
-        scores = scored(known.current, fresh)
+        new = pooled(samples, fresh)
+        if could_be_back and is_like(known.approved, fresh if rules.fresh_only else new, rules):
+            is_clear = size == _ROUNDS[-1] or is_like(known.approved, fresh, rules, _PLAINLY_ALIKE)
+            if is_clear and _left_reported(known, new, _RETURN_LEVEL, rules):
+                return Decision("restored", replace(known, reported=None))
+            if _left_reported(known, fresh, _HOPEFUL_LEVEL, rules):
+                continue
+            break
         seen = {} if rules.fresh_only else evidence or {}
-        if evidence and (found := _confirmed(known.current, seen, scores, rules)):
+        together = Comparison(known.current, pooled(seen, fresh), rules.fewest_cases)
+        alone = list(together.differences(fresh, taught=True))
+        if evidence and (found := _confirmed(list(together.differences()), alone, rules)):
+            new = fresh if rules.fresh_only else new
             # A second change can only be seen once there are enough of the new replies.
-            new = pooled(fresh, samples)
             lacking = {i: n for i in cases if (n := FEWEST_REPLIES - len(new.get(i, ()))) > 0}
             new = pooled(new, (yield lacking) if lacking else {})
-            return _changed(known, new, found, _onset(known, recent, found, rules) or at)
-        hopeful = any(d.p < 0.2 for d in differences(known.current, scores, rules.fewest_cases))
-        if not (evidence and hopeful) and not (back and seems_back(known, fresh, rules)):
+            onset = _onset(known, recent, found, rules) or at
+            reported = Reported({i: _NEW.learned(own) for i, own in new.items() if own}, onset)
+            description = described(known.current, new, found)
+            return Decision("changed", replace(known, reported=reported), onset, description)
+        if not (evidence and any(each.reaches(_HOPEFUL_LEVEL) for each in alone)):
             break
     return Decision("not_reproduced", known)
 
 
-def _suspected(known: Known, recent: Recent, level: float, rules: Rules) -> Scores | None:
-    """The scores that look changed: those of the last run, or else those of the whole window."""
-    runs = [run.scores for run in recent.runs]
-    for scores in (*runs[-1:], *([pooled(*runs)] if runs[1:] else [])):
-        found = differences(known.current, scores, rules.fewest_cases)
-        if any(each.p < level and each.size >= _LEAST_SIZE for each in found):
-            return scores
+def _suspected(known: Known, recent: Recent, level: float, rules: Rules) -> Samples | None:
+    """The replies that look changed: those of the last run, or else those of the whole window."""
+    runs = [run.replies for run in recent.window]
+    window = pooled(*runs)
+    comparison = Comparison(known.current, window, rules.fewest_cases)
+    for replies in (*runs[-1:], *([window] if runs[1:] else [])):
+        found = comparison.differences(None if replies is window else replies)
+        if any(each.reaches(level) for each in found):
+            return replies
     return None
 
 
-def _confirmed(
-    reference: Reference, seen: Scores, fresh: Scores, rules: Rules
-) -> Difference | None:
-    alone = differences(reference, fresh, rules.fewest_cases)
-    shown = {each.measure for each in alone if each.p < _FRESH_LEVEL and each.size > 0}
-    for each in differences(reference, pooled(seen, fresh), rules.fewest_cases):
-        wide = each.size >= _LEAST_SIZE and each.p_of_rest < _REST_LEVEL
-        if each.measure in shown and wide and each.p < rules.chance / _TESTS:
-            return each
-    return None
+def _confirmed(found: list[Difference], fresh: list[Difference], rules: Rules) -> Measure | None:
+    """The first measure by which the replies differ, and the fresh ones among them do alone."""
+    # Each measure is tried in each round, and on the last run or on the window.
+    level = rules.chance / (max(len(found), 1) * len(_ROUNDS) * 2)
+    proven = {each.measure for each in found if each.reaches(level)}
+    shown = (each for each in fresh if each.measure in proven and each.reaches(_FRESH_LEVEL))
+    return next((each.measure for each in shown), None)
 
 
 def seems_back(known: Known, samples: Samples, rules: Rules) -> bool:
     """Whether a reported change looks undone, before any fresh attempt."""
-    return _is_back(known, samples, _RETURN_SCREEN_LEVEL, rules)
-
-
-def _is_back(known: Known, samples: Samples, level: float, rules: Rules) -> bool:
-    """Whether replies are nearer the approved ones than those reported, and no longer far."""
-    if not known.reported:
-        return False
-    scores = scored(known.approved, samples)
-    found = differences(known.approved, scores, rules.fewest_cases)
-    return all(each.size < _LEAST_SIZE / 2 or each.p > 0.05 for each in found) and any(
-        p_lower(scores, known.reported.scores, each.measure) < level for each in found
+    return (
+        known.reported is not None
+        and is_like(known.approved, samples, rules, _RETURN_SCREEN_LEVEL)
+        and _left_reported(known, samples, _RETURN_SCREEN_LEVEL, rules)
     )
 
 
-def _onset(known: Known, recent: Recent, found: Difference, rules: Rules) -> datetime | None:
+def is_like(reference: Reference, samples: Samples, rules: Rules, level: float = _UNLIKE) -> bool:
+    """Whether they can be compared, and show no difference."""
+    found = list(Comparison(reference, samples, rules.fewest_cases).differences())
+    return bool(found) and not any(each.reaches(level) for each in found)
+
+
+def _left_reported(known: Known, samples: Samples, level: float, rules: Rules) -> bool:
+    """Whether they differ from the reported replies, or fewer are far from the approved ones."""
+    reported = {i: known.current[i].replies for i in samples if i in known.current}
+    both = Comparison(known.approved, pooled(reported, samples), rules.fewest_cases)
+    far = [(pool.far[pool.usual :].tolist(), len(samples[i])) for i, pool in both.wording.items()]
+    if p_higher((own[-count:], own[:-count]) for own, count in far if count) < level:
+        return True
+    found = Comparison(known.current, samples, rules.fewest_cases).differences()
+    return any(each.reaches(level) for each in found)
+
+
+def _onset(known: Known, recent: Recent, measure: Measure, rules: Rules) -> datetime | None:
     """The first of the unbroken last runs that look changed."""
     onset = None
-    for run in reversed(recent.runs):
-        own = differences(known.current, run.scores, rules.fewest_cases)
-        if not any(each.measure is found.measure and each.p < 0.05 for each in own):
+    for run in reversed(recent.window):
+        own = Comparison(known.current, run.replies, rules.fewest_cases).differences()
+        if not any(each.measure is measure and each.reaches(0.05) for each in own):
             break
         onset = run.at
     return onset
-
-
-def _changed(known: Known, new: Samples, found: Difference, onset: datetime) -> Decision:
-    reference = {case_id: _NEW.learned(replies) for case_id, replies in new.items()}
-    reported = Reported(reference, scored(known.approved, new), onset)
-    shown = [case_id for case_id in found.moved if new.get(case_id)][:_PAIRS_SHOWN]
-    pairs = tuple(_pair(i, known.current[i], new[i]) for i in shown)
-    return Decision("changed", replace(known, reported=reported), onset, found, pairs)
-
-
-def _pair(case_id: str, case: CaseReference, new: Sequence[Sketch]) -> Sample:
-    """An old reply and the least alike new one, from a little before they part."""
-    before, after = case.anchors[0].text, min(new, key=lambda each: case.score(each)[0] or 0).text
-    same = sum(1 for _ in takewhile(bool, map(eq, before, after)))
-    cut = 0 if before == after else before.rfind(" ", 0, max(same - _SHARED_START_SHOWN, 0)) + 1
-    dots = "…" if cut else ""
-    return Sample(case_id, dots + before[cut:], dots + after[cut:])

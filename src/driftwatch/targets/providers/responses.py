@@ -143,6 +143,7 @@ def read_response(body: Any, requested: str | None) -> Reply:
     is_custom = any(call.takes_text for call in calls)
     reply = Reply(
         text="".join(word(part.get("text") or part.get("refusal")) for part in parts),
+        refused=any(word(part.get("refusal")) for part in parts),
         identity=identify(requested, [body.get("model")]),
         usage=read_usage(body.get("usage")),
         tool_calls=calls,
