@@ -64,6 +64,8 @@ def test_one_fault_in_two_regions_calls_once_and_alertmanager_gets_each(regions)
         assert post(daemon, folder, "/api/watches/bot/deploys", {"version": "r102"}) == 202
         wait_for(lambda: regions.said("bot@eu") and regions.said("bot@us"))
         wait_for(lambda: len(manager.alerts()) == 2)
+        assert "2 environments have an open incident" in daemon.get("/")
+        assert "watches/bot@staging" in daemon.get("/incidents/1")
         labels = [each["labels"] for each in manager.alerts()]
 
     (call,) = regions.said("@here")

@@ -112,6 +112,7 @@ def has_data(monitor, start, query):
     else:
         found = monitor.since(start, filled(query["expr"]))
     shown = set(re.findall(r"{{(\w+)}}", query.get("legendFormat") or query["titleFormat"]))
+    shown -= {"environment"}  # which this watch does not have
     return any(shown <= labels.keys() and any(map(math.isfinite, ys)) for labels, ys in found)
 
 
@@ -130,6 +131,7 @@ def test_every_query_has_data_when_a_swapped_model_drifts(tmp_path):
         wait_for(lambda: '"can_see": true' in daemon.get("/api/status"))
         assert not any(has_data(monitor, start, mark) for mark in MARKS.values())
 
+        watch.project.run("deploy", "r102")
         watch.target.model = "model-0613"
         watch.target.answer = lambda prompt: "right" if prompt in ("q0", "q100") else "wrong"
         wait_for(lambda: has_data(monitor, start, MARKS["Incidents"]))
@@ -151,4 +153,8 @@ def test_every_query_has_data_when_a_swapped_model_drifts(tmp_path):
         for variable in (v for v in BOARD["templating"]["list"] if v["type"] == "query"):
             among, label = re.fullmatch(r"label_values\((.+), (\w+)\)", variable["query"]).groups()
             offered[label] = monitor.api(f"label/{label}/values", **{"match[]": filled(among)})
-        assert offered == {"watch": ["bot"], "tier": ["full", "holdout", "smoke"]}
+        assert offered == {
+            "watch": ["bot"],
+            "environment": [],
+            "tier": ["full", "holdout", "smoke"],
+        }

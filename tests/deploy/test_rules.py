@@ -32,7 +32,8 @@ def test_a_rule_is_tested_reads_real_metrics_and_leads_to_its_runbook_section(ru
     assert anchor == rule["alert"].lower()
     assert f"\n### {rule['alert']}\n" in (ROOT / page).read_text()
     if command := rule["annotations"]["description"].partition("Next: ")[2]:
-        parse_command(command.replace("{{ $labels.watch }}", "bot"))
+        command = command.replace("{{ $labels.watch }}", "bot").replace("{{ . }}", "eu")
+        parse_command(re.sub(r"{{ (with .*?|end) }}", "", command))
 
 
 def test_kubernetes_gets_the_same_rules():

@@ -19,7 +19,7 @@ from driftwatch.engine.observations import Problem
 from driftwatch.engine.profile import PROFILE
 from driftwatch.monitors.blind.monitor import BLIND
 from driftwatch.records.cases import Tier
-from driftwatch.records.incidents import Finding
+from driftwatch.records.incidents import Confirmation, Finding
 from tests.app.daemon.processes import site
 from tests.support.projects import numbered_cases
 
@@ -79,12 +79,12 @@ async def test_every_process_follows_the_newest_baseline_that_a_daemon_has_loade
     first, worker = await fleet.start(old), await fleet.start(new, adopt=False)
     with fleet.store.write() as session:  # as `baseline record` leaves it
         remember(session, "bot", new.watches[0].baseline, fleet.now)
-    assert (await first.attend("bot")).watch.baseline_digest == digests(old)[1]
-    assert (await worker.follow("bot")).watch.baseline_digest == digests(old)[1]
+    assert (await first.renew("bot")).watch.baseline_digest == digests(old)[1]
+    assert (await worker.refresh("bot")).watch.baseline_digest == digests(old)[1]
 
     await fleet.start(new)
-    assert (await first.attend("bot")).watch.baseline_digest == digests(new)[1]
-    assert (await worker.follow("bot")).watch.baseline_digest == digests(new)[1]
+    assert (await first.renew("bot")).watch.baseline_digest == digests(new)[1]
+    assert (await worker.refresh("bot")).watch.baseline_digest == digests(new)[1]
 
 
 @pytest.mark.parametrize("recorded", ["2026-01-01", "2026-02-01", None])
@@ -98,7 +98,7 @@ async def test_an_old_replica_that_restarts_undoes_no_approval(fleet, recorded):
     assert fleet.notices("baseline_outdated") == []
     for _ in range(2):
         fleet.now += PAST_GRACE
-        await restarted.attend("bot")
+        await restarted.renew("bot")
     assert fleet.in_force() == digests(new)
     assert len(fleet.notices("baseline_outdated")) == 1
 
@@ -133,7 +133,7 @@ async def test_a_worker_refuses_a_run_once_another_config_is_in_force(fleet):
     old = fleet.release()
     run = await (await fleet.start(old)).watchers["bot"].enqueue(Tier.FULL)
     worker = await fleet.start(old, adopt=False)
-    assert await worker.follow("bot")
+    assert await worker.refresh("bot")
     fleet.folder.write_cases(numbered_cases(6))
     await fleet.start(fleet.release())
 
@@ -157,17 +157,17 @@ async def test_a_replaced_config_stands_by_until_no_replica_holds_its_successor(
     fleet.folder.write_cases(numbered_cases(6))
     new = fleet.release()
     first, second = await fleet.start(old), await fleet.start(new)
-    assert await first.follow("bot") is None
+    assert await first.refresh("bot") is None
 
     restarted = await fleet.start(old)
     assert restarted.acting("bot") is None
     fleet.now += PAST_GRACE
-    assert await second.attend("bot")
-    assert await restarted.attend("bot") is None
+    assert await second.renew("bot")
+    assert await restarted.renew("bot") is None
     assert fleet.in_force() == digests(new)
 
     fleet.now += PAST_GRACE  # the rollout was undone
-    assert await restarted.attend("bot")
+    assert await restarted.renew("bot")
     assert fleet.in_force() == digests(old)
 
 
@@ -188,14 +188,15 @@ async def test_a_watch_is_wound_up_only_once_no_replica_has_it(fleet):
     watcher = holder.watchers["other"]
     await fleet.open_incident(watcher)
     run = await watcher.enqueue(Tier.FULL)
-    await watcher.transact(lambda tx: tx.plan_confirmation("drift", run))
+    asked = Confirmation(0, "bot", "drift", fleet.now, tier=run.tier, run_id=run.id)
+    await watcher.transact(lambda tx: tx.session.confirmations.add(asked))
 
     def left():
         with fleet.store.read() as s:
             return list(map(len, (s.runs.active(), s.confirmations.pending(), s.incidents.open())))
 
     fleet.now += PAST_GRACE
-    await holder.attend("other")
+    await holder.renew("other")
     await lacker.wind_up_removed()
     assert left() == [1, 1, 1]
     fleet.now += PAST_GRACE

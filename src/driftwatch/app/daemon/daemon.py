@@ -197,8 +197,8 @@ class Daemon:
 
     async def _tick(self, watch: str) -> None:
         if not self._schedules:
-            await self._watches.follow(watch)  # so that the log says when it is standing by
-        elif watcher := await self._watches.attend(watch):
+            await self._watches.refresh(watch)  # so that the log says when it is standing by
+        elif watcher := await self._watches.renew(watch):
             # This catches up a slot that fell while the daemon or the store was down,
             # and takes up a run that was cut off.
             for tier in Tier:

@@ -28,67 +28,65 @@ _CONFIGS_REMEMBERED = 20
 
 @dataclass(frozen=True, slots=True)
 class ConfigsInForce:
-    held_at: datetime  # when a replica with the config in force last looked in
+    held_at: datetime  # when a replica with the config in force last renewed it
     configs: tuple[str, ...]  # the digests that have been in force, the latest last
 
 
 _IN_FORCE: Key[ConfigsInForce] = Key("tenure", ConfigsInForce)
 
 
-def follow(session: Session, watch: Watch) -> Watch | None:
+def in_force(session: Session, watch: Watch) -> Watch | None:
     """The watch with the baseline in force. None where another config is in force."""
     profile = session.memory.get(watch.name, PROFILE)
     if not profile or profile.config_digest != watch.config_digest:
         return None
-    return _under(session, watch, profile)
+    return _with_baseline_in_force(session, watch, profile)
 
 
-def bid(tx: WatchTransaction, own: Watch, before: Watch | None) -> Watch | None:
-    """Put a watch in force as it is loaded, unless it is behind. `before` is what it replaces."""
+def put_in_force(tx: WatchTransaction, own: Watch, before: Watch | None) -> Watch | None:
+    """For a watch that was just loaded, unless a newer one is in force. It replaces `before`."""
     profile = tx.session.memory.get(own.name, PROFILE)
     # A change to the very files that are in force is deliberate, even if it goes back.
     held = {watch.config_digest for watch in (own, before) if watch}
     if profile and profile.config_digest not in held:
-        in_force = tx.session.memory.get(own.name, _IN_FORCE)
-        replaced = in_force and own.config_digest in in_force.configs
+        stored = tx.session.memory.get(own.name, _IN_FORCE)
+        replaced = stored and own.config_digest in stored.configs
         if replaced or _is_outdated(tx.session, own, profile):
             return None
     return _adopt(tx, own, profile)
 
 
-def attend(tx: WatchTransaction, own: Watch, in_use: Watch, since: datetime) -> Watch | None:
-    """A replica looks in: it holds the watch, or takes over one that no other holds.
+def renew(tx: WatchTransaction, own: Watch, in_use: Watch, since: datetime) -> Watch | None:
+    """Record that this replica still has the config in force, or take over if none has it.
 
     `since` is from when it has had these files and could reach the store.
     """
     profile = tx.session.memory.get(own.name, PROFILE)
     if not profile or profile.config_digest != own.config_digest:
-        return _adopt(tx, own, profile) if is_deserted(tx, since) else None
+        return _adopt(tx, own, profile) if is_unclaimed(tx, since) else None
     _hold(tx, own)
     if tx.now - since > GRACE and _is_outdated(tx.session, own, profile):
         _tell_of_outdated_file(tx, own, profile)
-    return _under(tx.session, in_use, profile)
+    return _with_baseline_in_force(tx.session, in_use, profile)
 
 
-def is_deserted(tx: WatchTransaction, since: datetime) -> bool:
+def is_unclaimed(tx: WatchTransaction, since: datetime) -> bool:
     """After an outage the others need time to come back, so the wait starts no earlier."""
-    in_force = tx.session.memory.get(tx.watch, _IN_FORCE)
-    return tx.now - max(since, in_force.held_at if in_force else since) > GRACE
+    stored = tx.session.memory.get(tx.watch, _IN_FORCE)
+    return tx.now - max(since, stored.held_at if stored else since) > GRACE
 
 
 def _adopt(tx: WatchTransaction, watch: Watch, profile: Profile | None) -> Watch:
     if profile and _is_outdated(tx.session, watch, profile):
-        watch = _under(tx.session, watch, profile)
+        watch = _with_baseline_in_force(tx.session, watch, profile)
     adoption.adopt(tx, watch)
     _hold(tx, watch)
     return watch
 
 
 def _hold(tx: WatchTransaction, watch: Watch) -> None:
-    in_force = tx.session.memory.get(watch.name, _IN_FORCE)
-    earlier = [
-        each for each in (in_force.configs if in_force else ()) if each != watch.config_digest
-    ]
+    stored = tx.session.memory.get(watch.name, _IN_FORCE)
+    earlier = [each for each in (stored.configs if stored else ()) if each != watch.config_digest]
     configs = (*earlier, watch.config_digest)[-_CONFIGS_REMEMBERED:]
     tx.session.memory.put(watch.name, _IN_FORCE, ConfigsInForce(tx.now, configs))
 
@@ -109,7 +107,7 @@ def _is_outdated(session: Session, watch: Watch, profile: Profile) -> bool:
     return bool(own and other and own.seen_at < other.seen_at)
 
 
-def _under(session: Session, watch: Watch, profile: Profile) -> Watch:
+def _with_baseline_in_force(session: Session, watch: Watch, profile: Profile) -> Watch:
     digest = profile.approval.digest if profile.approval else None
     if digest == watch.baseline_digest:
         return watch

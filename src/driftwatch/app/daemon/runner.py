@@ -53,7 +53,7 @@ class Runner:
 
     def confirm(self, confirmation: Confirmation) -> None:
         async def settle() -> None:
-            watcher = await self._watches.follow(confirmation.watch)
+            watcher = await self._watches.refresh(confirmation.watch)
             if watcher and await watcher.confirm(confirmation):
                 self._on_done()
 
@@ -73,7 +73,7 @@ class Runner:
             await self._wait_for_turn()
             if self._outage.problem:
                 return
-        watcher = await self._watches.follow(run.watch)
+        watcher = await self._watches.refresh(run.watch)
         if not watcher:  # it stays queued, for a process that has the config in force
             log.warning("run_refused", watch=run.watch, tier=run.tier, run=run.id)
             return

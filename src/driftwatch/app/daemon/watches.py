@@ -38,8 +38,8 @@ class LoadedWatches:
             if not self._store.shared:
                 await watcher.adopt()
             elif adopt:
-                bid = partial(replicas.bid, own=own, before=self._own.get(own.name))
-                in_force[watcher] = await watcher.transact(bid)
+                claim = partial(replicas.put_in_force, own=own, before=self._own.get(own.name))
+                in_force[watcher] = await watcher.transact(claim)
         self.loaded, self.watchers, self.steady_since = loaded, watchers, self._clock()
         self._own = {watch.name: watch for watch in loaded.watches}
         for watcher, watch in in_force.items():
@@ -49,19 +49,19 @@ class LoadedWatches:
         """The watcher, unless another config was in force when the store was last asked."""
         return None if name in self._standing_by else self.watchers.get(name)
 
-    async def follow(self, name: str) -> Watcher | None:
-        """`acting`, as of now."""
+    async def refresh(self, name: str) -> Watcher | None:
+        """Ask the store what is in force. Gives the watcher, if this process may act on it."""
         if self._store.shared and (watcher := self.watchers.get(name)):
-            watch = await self._store.reading(partial(replicas.follow, watch=watcher.watch))
+            watch = await self._store.reading(partial(replicas.in_force, watch=watcher.watch))
             self._note(watcher, watch)
         return self.acting(name)
 
-    async def attend(self, name: str) -> Watcher | None:
-        """`follow`, for a replica that keeps the schedule."""
+    async def renew(self, name: str) -> Watcher | None:
+        """As `refresh`, for a replica that schedules runs: it also renews its claim."""
         if self._store.shared and (watcher := self.watchers.get(name)):
             own, since = self._own[name], self.steady_since
-            attend = partial(replicas.attend, own=own, in_use=watcher.watch, since=since)
-            self._note(watcher, await watcher.transact(attend))
+            renew = partial(replicas.renew, own=own, in_use=watcher.watch, since=since)
+            self._note(watcher, await watcher.transact(renew))
         return self.acting(name)
 
     async def wind_up_removed(self) -> None:
@@ -72,8 +72,8 @@ class LoadedWatches:
             tx = WatchTransaction(
                 session, name, Messaging(project, self.loaded.routing), self._clock()
             )
-            deserted = not self._store.shared or replicas.is_deserted(tx, self.steady_since)
-            if deserted and name not in project.watch_names(None):
+            unclaimed = not self._store.shared or replicas.is_unclaimed(tx, self.steady_since)
+            if unclaimed and name not in project.watch_names(None):
                 upkeep.wind_up(tx)
 
         with_work = await self._store.reading(upkeep.watches_with_work)

@@ -74,7 +74,8 @@ def charged(session: Session, watch: Watch, day: str, spender: Spender) -> tuple
     if not (budget.calls_per_day or budget.usd_per_day):
         return Usage(), False
     calls, usd = (totals.value(watch.name, name, day) for name in (CALLS_A_DAY, USD_A_DAY))
-    has_daemon = session.memory.get(watch.name, PROFILE) or spender is Spender.COMPARISON
+    may_be_watched = spender is Spender.COMPARISON and watch.baseline
+    has_daemon = session.memory.get(watch.name, PROFILE) or may_be_watched
     if spender is Spender.DAEMON or not has_daemon:
         return Usage(int(calls), cost_usd=usd), False
     claim = _daily_claim(watch)

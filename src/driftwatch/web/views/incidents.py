@@ -36,6 +36,7 @@ def incident(
     ended, command = found.resolved_at, None if found.resolved_at else finding.command
     until = min(now, ended + (ended - since) / 4) if ended else now
     latest, is_signal = session.runs.latest(found.watch, tier), found.kind == "signal"
+    environments = watch.project.environments_of(watch.name) if watch and not ended else []
     return {
         "incident": found,
         "status": status,
@@ -46,6 +47,7 @@ def incident(
         "signal": incident_chart(session, status, tier, since, until, found) if is_signal else None,
         "chart": None if is_signal else trend(session, status, tier, since, until, [found]),
         "group": [] if ended else incidents.with_group(session, found)[1:],
+        "environments": [status_of(session, name, now) for name in environments],
         "seen": seen,
         "cases": cases_as_run(watch, seen),
         "events": session.incidents.events(found.id),
