@@ -188,7 +188,7 @@ async def test_a_watch_is_wound_up_only_once_no_replica_has_it(fleet):
     watcher = holder.watchers["other"]
     await fleet.open_incident(watcher)
     run = await watcher.enqueue(Tier.FULL)
-    asked = Confirmation(0, "bot", "drift", fleet.now, tier=run.tier, run_id=run.id)
+    asked = Confirmation(0, "other", "drift", fleet.now, tier=run.tier, run_id=run.id)
     await watcher.transact(lambda tx: tx.session.confirmations.add(asked))
 
     def left():
