@@ -29,6 +29,7 @@ import rig
 
 from driftwatch.traffic import trends
 from driftwatch.traffic.coverage import Asked, Comparison
+from driftwatch.traffic.surges import Surges
 
 NOW = datetime.now(UTC)
 SIZE = int(os.environ.get("QUESTIONS", "2500"))
@@ -107,14 +108,17 @@ def gaps(targets, draws, *files):
 
 
 def new(targets, trials, *files):
-    """It is named if a notice's topic is mostly of the new intent, after one day or after two."""
-    named = []
+    """It is named if a notice's topic is mostly of the new intent, after one day or after two.
+
+    Every third trial is repeated with three cases for it, when no notice is due.
+    """
+    named, needless = [], []
     for seed in range(FIRST_SEED, FIRST_SEED + int(trials)):
         world = World(files, seed)
         newcomer, cases = world.by_chance[-1], world.suite(0.5)[1]
         usual = [intent for intent in world.intents if intent != newcomer]
         for days in (1, 2):
-            asked = [a for day in range(days, 10) for a in world.ask(2000, day, usual)]
+            asked = [a for day in range(days, 8) for a in world.ask(2000, day, usual)]
             for day in range(days):
                 asked += world.ask(1900, day, usual) + world.ask(100, day, [newcomer])
             coverage, keys = analyse(asked, cases)
@@ -126,6 +130,11 @@ def new(targets, trials, *files):
             if found := max(shares, default=0) > 0.5:
                 break
         named.append(found)
+        if seed % 3 == 0:
+            own = {f"new-{n}": text for n, text in enumerate(world.cases[newcomer])}
+            needless.append(bool(analyse(asked, cases | own)[0].grown))
+        print("." if found else "x", end="", flush=True)
+    print(f"\nwith cases for it, a notice came {sum(needless)} times in {len(needless)}")
     targets.at_least(f"named within two days, of {trials}", 100 * mean(named), 90, "%")
 
 
@@ -148,13 +157,38 @@ def steady(targets, days, *files):
     rates = (1 + 2 * weekend) * (1 + 3 * at_night) / (topics + 9)
     rates *= ((1.1 + np.sin(hours / 24 * 2 * np.pi)) * 2000 / 24 / rates.sum(axis=1))[:, None]
     sums, risen = np.random.default_rng(1).poisson(rates).cumsum(axis=0), set()
+    moods = np.stack([rates * 0.03 * (1 + weekend), rates * 0.12], axis=1)
+    rated = np.random.default_rng(2).poisson(moods).cumsum(axis=0)
     for hour in hours[24 * trends.DAYS :]:
         counts = -np.diff(sums[hour - 24 * np.arange(trends.DAYS + 1)], axis=0)
         totals = counts.sum(axis=1).tolist()
-        for topic in np.flatnonzero(counts[0] >= 0.02 * totals[0]):
-            if trends.rise(list(zip(counts[:, topic].tolist(), totals, strict=True)), 2, 100):
+        for topic in np.flatnonzero(counts[0] >= trends.SMALLEST_GROWTH * totals[0]):
+            if trends.growth(list(zip(counts[:, topic].tolist(), totals, strict=True)), 100):
                 risen.add((topic, hour // 24 // 7))
+        feedback = -np.diff(rated[hour - 24 * np.arange(trends.DAYS + 1)], axis=0)
+        for topic in (*range(30), slice(None)):
+            unhappy, happy = feedback[:, :, topic].reshape(trends.DAYS, 2, -1).sum(axis=2).T
+            tests = 2 if topic == slice(None) else 200
+            if trends.rise(
+                list(zip(unhappy.tolist(), (unhappy + happy).tolist(), strict=True)), 1.5, tests
+            ):
+                risen.add((f"unhappy {topic}", hour // 24 // 7))
     targets.at_most("false notices in a year of hourly counts", len(risen), 1)
+    targets.at_most("false surges in a year of daily scans", false_surges(world), 1)
+
+
+def false_surges(world):
+    """On one map of questions, which a year of days is then counted against."""
+    asked = [
+        a for day in range(365 + trends.DAYS) for a in world.ask(2000, day, weekend=day % 7 > 4)
+    ]
+    texts = list(dict.fromkeys(each.question for each in asked))
+    comparison = Comparison([Asked(world.draw.getrandbits(63), text, 0) for text in texts], {})
+    question_of, chart = dict(zip(texts, comparison._question_of, strict=True)), comparison._map
+    counts = np.zeros((len(chart.nearness), 365 + trends.DAYS))
+    np.add.at(counts, ([question_of[a.question] for a in asked], [a.day for a in asked]), 1)
+    scans = (Surges(counts[:, day : day + trends.DAYS]) for day in range(365))
+    return sum(any(True for _ in each.regions(chart.nearness, chart.topic_of)) for each in scans)
 
 
 def scale(targets, file):

@@ -206,18 +206,17 @@ def limits(folder, targets):
         async with aiohttp.ClientSession(headers=HEADERS | {"Content-Encoding": "gzip"}) as client:
             return (await client.post(f"{url}/v1/traces", data=bomb)).status
 
-    with rig.running(SERVE, f"{url}/readyz", cwd=folder, stderr=subprocess.DEVNULL):
-        began = time.perf_counter()
+    with rig.running(SERVE, f"{url}/readyz", cwd=folder, stderr=subprocess.DEVNULL) as daemon:
+        began = rig.cpu_seconds(proc := Path(f"/proc/{daemon.pid}"))
         assert asyncio.run(post()) == 413
         rig.get(f"{url}/healthz")
-        targets.at_most(
-            "refusing a body that unpacks to 1 GiB", time.perf_counter() - began, 2, " s"
-        )
+        spent = rig.cpu_seconds(proc) - began
+        targets.at_most("CPU time to refuse a body that unpacks to 1 GiB", spent, 2, " s")
     (folder / "bomb.gz").write_bytes(bomb)
-    began = time.perf_counter()
+    began = sum(os.times()[2:4])
     done = subprocess.run([rig.DRIFTWATCH, "traffic", "add", "bomb.gz"], cwd=folder)
     assert done.returncode == 2
-    targets.at_most("refusing it as a file", time.perf_counter() - began, 5, " s")
+    targets.at_most("and to refuse it as a file", sum(os.times()[2:4]) - began, 5, " s")
 
 
 def idle(folder, targets, earlier_source):

@@ -2,10 +2,12 @@
 
 import asyncio
 
+import numpy as np
 import pytest
 
 from driftwatch.app.traffic.analysing import Analysis
 from driftwatch.app.traffic.feed import Feed
+from driftwatch.traffic.surges import Surges
 from driftwatch.traffic.trends import rise
 from tests.support import guests
 from tests.support.timeline import timeline
@@ -66,6 +68,22 @@ async def test_steady_traffic_gives_no_notice_and_a_line_in_the_digest(line):
     await line.advance(days=7)
     facts = {fact.label: fact.text for fact in line.messages("digest")[-1].facts}
     assert "covers about 70% of the 700 conversations" in facts["Coverage"]
+
+
+def test_a_new_subject_is_told_from_an_older_one_in_its_topic_and_from_that_ones_cases():
+    """Questions 0 to 9 are new, and 10 to 19 are like them. Their topic has not doubled."""
+    subject = np.arange(100) // 10
+    topic = np.maximum(subject, 1)
+    nearness = np.where(subject[:, None] == subject, 0.8, 0.3 * (topic[:, None] == topic))
+    by_day = np.full((100, 5), 20.0)
+    by_day[:10] = [10, 0, 0, 0, 0]
+    surges = Surges(by_day)
+    (region,) = surges.regions(nearness, topic)
+    assert np.flatnonzero(region).tolist() == list(range(10))
+    assert surges.has_case(region, np.array([[0, 1, 2, 3, 4, 5]]))
+    assert not surges.has_case(region, np.array([[7, 8, 9, 10, 11, 12]]))
+    by_day[:10] = 10
+    assert list(Surges(by_day).regions(nearness, topic)) == []
 
 
 def test_a_weekly_rhythm_is_no_rise():

@@ -11,6 +11,7 @@ from driftwatch.records.traffic import UNHAPPY, Review
 from driftwatch.traffic import trends
 from driftwatch.traffic.labels import FEWEST_CUSTOMERS, topic_words
 from driftwatch.traffic.results import DAYS, Coverage, Proposal, Rise, Topic
+from driftwatch.traffic.surges import Surges
 from driftwatch.traffic.topics import COVERS, Numbers, TopicMap
 from driftwatch.traffic.vectors import TextVectors, Vectors
 
@@ -20,7 +21,8 @@ _SAMPLE = 3000  # questions, of which the topics are made
 _AT_ONCE = 1000
 _MEMBERS = 12
 _UNHAPPY_WEIGHT = 3
-_SMALLEST_RISE = 0.02  # of the last day's conversations
+_NEAR_A_CASE = 6  # questions
+_NEW = 0.75  # the newness from which a surge is a new subject, and no longer more of an old one
 _STALE_FIT = 0.8
 _STILL_ASKED = 0.5  # a cosine. With no question so near, an earlier one's topic is gone.
 
@@ -60,12 +62,13 @@ class Comparison:
         self._map = TopicMap(self._vectors(typical))
         nearest, self._cosines = _nearest([each.question for each in asked], typical, local)
         self._question_of = self._map.question_of[nearest]
-        self._topic_of = self._map.topic_of[self._question_of]
         self._mass = np.bincount(self._question_of, self._weights, len(self._map.firsts))
-        self._sizes = np.bincount(self._topic_of, self._weights, self._map.count)
         self._case_ids = list(cases)
         self._cover, self._covered_by, resemblance = self._cover_by(list(cases.values()))
         self._unused = tuple(i for i, c in zip(cases, resemblance, strict=True) if not c)
+        self._split_off_surges(list(cases.values()))
+        self._topic_of = self._map.topic_of[self._question_of]
+        self._sizes = np.bincount(self._topic_of, self._weights, self._map.count)
 
     def coverage(
         self, earlier: Coverage | None, conversations: int, until: datetime, now: datetime
@@ -116,6 +119,18 @@ class Comparison:
             cover[nearer] = nearness.max(axis=0)[nearer]
             resembles += related.tolist()
         return cover, by, resembles
+
+    def _split_off_surges(self, cases: Sequence[str]) -> None:
+        surges = Surges(self._by_day([True] * len(self._asked), self._question_of))
+        if not (regions := list(surges.regions(self._map.nearness, self._map.topic_of))):
+            return
+        near = [self._map.nearest(self._vectors(part), _NEAR_A_CASE) for part in _parts(cases)]
+        for region in regions:
+            self._map.split_off(region)
+            if any(surges.has_case(region, each) for each in near):
+                self._cover[region] = np.maximum(self._cover[region], COVERS + 0.01)
+            elif surges.newness(region) >= _NEW:
+                self._cover[region] /= 2
 
     def _identities(self, earlier: Coverage | None) -> tuple[dict[int, int], dict[int, int], int]:
         """An earlier topic's id goes to the topic that now has most of its members."""
@@ -173,16 +188,16 @@ class Comparison:
             worth[best] = 0
             mass[topic_of == topic_of[best]] /= 4  # so that other topics get their turn
 
-    def _by_day(self, counted: Sequence[bool]) -> np.ndarray:
-        """For each topic and day, so many conversations.
+    def _by_day(self, counted: Sequence[bool], groups: Numbers) -> np.ndarray:
+        """For each group and day, so many conversations.
 
         In units of the day's largest weight, so that a sample is not taken for more evidence.
         """
         days = np.array([min(each.day, trends.DAYS) for each in self._asked])
         weights = np.array([each.weight for each in self._asked])
-        largest, counts = np.ones(trends.DAYS + 1), np.zeros((self._map.count, trends.DAYS + 1))
+        largest, counts = np.ones(trends.DAYS + 1), np.zeros((groups.max() + 1, trends.DAYS + 1))
         np.maximum.at(largest, days, weights)
-        np.add.at(counts, (self._topic_of, days), weights * counted)
+        np.add.at(counts, (groups, days), weights * counted)
         return (counts / largest)[:, : trends.DAYS]
 
     def _has_customers(self, topic: int | None, unhappy: bool = False) -> bool:
@@ -197,18 +212,20 @@ class Comparison:
         return len(customers) >= FEWEST_CUSTOMERS
 
     def _grown(self, topics: Mapping[int, Topic]) -> Iterator[Rise]:
-        counts = self._by_day([True] * len(self._asked))
+        counts = self._by_day([True] * len(self._asked), self._topic_of)
         for number, topic in topics.items():
             days = list(zip(counts[number], counts.sum(axis=0), strict=True))
-            found = not (topic.covered or topic.rejected_with) and trends.rise(days, 2, len(topics))
-            if found and found[1] >= _SMALLEST_RISE and self._has_customers(number):
+            found = not (topic.covered or topic.rejected_with) and trends.growth(days, len(topics))
+            if found and self._has_customers(number):
                 yield Rise(topic.id, *map(float, found))
 
     def _unhappier(self, topics: Mapping[int, Topic]) -> Iterator[Rise]:
         """Among those who gave feedback; or among all, where only complaints are logged."""
         has_praise = any(each.feedback > 0 for each in self._asked)
-        unhappy = self._by_day(self._unhappy.tolist())
-        rated = self._by_day([bool(each.feedback) or not has_praise for each in self._asked])
+        unhappy = self._by_day(self._unhappy.tolist(), self._topic_of)
+        rated = self._by_day(
+            [bool(each.feedback) or not has_praise for each in self._asked], self._topic_of
+        )
         if not has_praise:  # a day with none at all is from before it was logged
             rated *= unhappy.sum(axis=0) > 0
         for number in (None, *topics):

@@ -51,6 +51,15 @@ class TopicMap:
         walks = unit(np.sqrt(self._links(cosines) @ self._step))
         return _nearness(walks @ self._walks.T, cosines), cosines.max(axis=1) > _RELATED
 
+    def nearest(self, texts: Vectors, count: int) -> Numbers:
+        """For each text, so many questions."""
+        return np.argsort(-texts @ self.questions.T, axis=1)[:, :count].copy()
+
+    def split_off(self, questions: NDArray[np.bool_]) -> None:
+        """Make them a topic of their own."""
+        self.topic_of[questions] = self.count
+        self.count += 1
+
     def _links(self, cosines: Vectors) -> Vectors:
         links = np.zeros_like(cosines)
         for own, row in zip(links, cosines, strict=True):

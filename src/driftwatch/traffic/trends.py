@@ -8,6 +8,8 @@ import math
 from collections.abc import Sequence
 
 DAYS = 15  # of 24 hours each, counted back from the newest conversation
+GROWTH = 2  # times a topic's earlier share
+SMALLEST_GROWTH = 0.02  # of the last day's conversations
 
 Share = tuple[float, float]  # so many, of so many
 
@@ -17,21 +19,33 @@ _CHANCE_A_DAY = 1 / 365 / 20  # it is looked for every hour, and two notices sha
 _CHANCE_AGAINST_THE_HIGHEST = 0.01
 
 
+def earlier_days(totals: Sequence[float]) -> list[int]:
+    """Those that the last day, which comes first, is compared with. None if they are too few."""
+    days = [number for number, total in enumerate(totals) if number and total]
+    spare = len(days) - _FEWEST_EARLIER_DAYS
+    return days[min(_DAYS_OF_ONSET, spare) :] if spare >= 0 else []
+
+
+def growth(days: Sequence[Share], tests: int) -> tuple[float, float] | None:
+    """A rise in how often something is asked, if it is large enough to tell of."""
+    found = rise(days, GROWTH, tests)
+    return found if found and found[1] >= SMALLEST_GROWTH else None
+
+
 def rise(days: Sequence[Share], factor: float, tests: int) -> tuple[float, float] | None:
     """The earlier share and the last, where that is at least `factor` times as large.
 
     `days` has the last day first. `tests` is how many such shares are tested together.
     """
-    last, earlier = days[0], [day for day in days[1:] if day[1]]
-    if not last[1] or len(earlier) < _FEWEST_EARLIER_DAYS:
+    last, earlier = days[0], [days[n] for n in earlier_days([total for _, total in days])]
+    if not (last[1] and earlier):
         return None
-    earlier = earlier[min(_DAYS_OF_ONSET, len(earlier) - _FEWEST_EARLIER_DAYS) :]
     pooled = sum(day[0] for day in earlier), sum(day[1] for day in earlier)
     before, now = pooled[0] / pooled[1], last[0] / last[1]
     # A day of few conversations shows little, so each is drawn toward the pooled share.
     highest = max((count + 30 * before) / (total + 30) for count, total in earlier)
     if (
-        now > factor * before
+        now > max(factor * before, (1 + factor) / 2 * highest)
         and _chance(last, pooled) < _CHANCE_A_DAY / tests
         and _chance(last, (highest * last[1], last[1])) < _CHANCE_AGAINST_THE_HIGHEST
     ):

@@ -22,6 +22,7 @@ LONGEST_TEXT = 600  # characters that count
 _RUNS = (3, 4, 5)  # letters
 _BUCKETS, _WIDTH = 2**18, 1024
 _MEANING = 1.5  # its weight, against 1 for the letters
+_GIVEN_MEANING = 1.15  # a sentence model's cosines run higher; chosen on all-MiniLM-L6-v2
 _AT_ONCE = 1000
 _NO_LETTER = re.compile(r"[\s!-@\[-`{-~\u2000-\u206f\u3000-\u303f]+")
 _UNSPACED = re.compile(f"([{UNSPACED}])")
@@ -51,7 +52,8 @@ class TextVectors:
         rows, buckets = _letter_runs(texts)
         signed = self._rarity[buckets] * np.where(buckets & _WIDTH, 1, -1)
         letters = np.bincount(rows * _WIDTH + buckets % _WIDTH, signed, len(texts) * _WIDTH)
-        meanings = unit(self._meanings(texts) - self._centre) * _MEANING
+        meanings = unit(self._meanings(texts) - self._centre)
+        meanings *= _GIVEN_MEANING if self._given else _MEANING
         if not self._given:  # the default ones know only Latin letters well
             latin = [len(text.encode("latin-1", "ignore")) / (len(text) or 1) for text in texts]
             meanings *= np.array(latin, np.float32)[:, None]
