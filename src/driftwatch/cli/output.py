@@ -7,7 +7,6 @@ from typing import Any
 
 import typer
 
-from driftwatch.records.codec import SCHEMA_VERSION
 from driftwatch.records.faults import Place, UserError
 from driftwatch.records.text import printable
 
@@ -23,6 +22,8 @@ def note(text: str, colour: str | None = None) -> None:
 
 
 def say_json(fields: Mapping[str, Any]) -> None:
+    from driftwatch.records.codec import SCHEMA_VERSION  # its library would slow `--help`
+
     typer.echo(json.dumps({"schema_version": SCHEMA_VERSION, **fields}))
 
 
