@@ -82,7 +82,8 @@ def measure(names, delay, rounds, peers, cases=CASES):
         found = {name: [] for name in names}
         for _ in range(rounds):
             for name in names:
-                if len(found[name]) < 1 or found[name][0][0] < 15:  # a long run is steady enough
+                # Slow replies, or much work, make one run steady enough.
+                if not found[name] or not (delay or found[name][0][2] > 6):
                     found[name].append(once(name, origin, cases, peers))
     return {name: [*map(median, zip(*runs, strict=True))] for name, runs in found.items()}
 
