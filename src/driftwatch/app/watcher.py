@@ -78,8 +78,6 @@ class Watcher:
         skipped, so after downtime a tier catches up once.
         """
         watch = self.watch
-        if tier not in watch.schedules and not watch.has_cases(tier):
-            return None
 
         def claim(tx: WatchTransaction) -> Run | None:
             last = next(iter(tx.session.runs.tries(watch.name, tier, 1)), None)

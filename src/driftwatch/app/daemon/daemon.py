@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 log = structlog.get_logger()
 
 _PRUNE_SECONDS = 3600.0
+_WATCHES_AT_ONCE = 4  # that tick or queue a run; hundreds would hold up the probes and the store
 
 
 class Role(Flag):
@@ -74,6 +75,7 @@ class Daemon:
         self.traffic = TrafficWork(store, self._watches, self._tasks, clock)
         self._timer = Timer()
         self._awake = asyncio.Event()
+        self._turns = asyncio.Semaphore(_WATCHES_AT_ONCE)
         self._reload_asked = False
         self._jobs: Jobs | None = None
         if store.shared:
@@ -169,13 +171,13 @@ class Daemon:
             tasks.every(seconds, ("tick", name), partial(self._tick, name))
         if not self._schedules:
             return min(waits)
-        queues = {
-            run.id: _queue(own.watch) for run in runs if (own := self._watches.acting(run.watch))
-        }
+        acting = {run.id: own.watch for run in runs if (own := self._watches.acting(run.watch))}
         if not self._jobs:
-            for run_id in queues:
-                tasks.start(("take", run_id), partial(self._runner.take, run_id))
-        elif queues:
+            for run_id in acting:
+                if not tasks.is_under_way(("run", run_id)):
+                    tasks.start(("take", run_id), partial(self._runner.take, run_id))
+        elif acting:
+            queues = {run_id: _queue(watch) for run_id, watch in acting.items()}
             tasks.start(("offer",), partial(self._jobs.offer, queues))
         for destination in {*destinations, *self._sender.repeats_due()}:
             tasks.start(("deliver", destination), partial(self._sender.deliver, destination))
@@ -189,21 +191,24 @@ class Daemon:
 
     def _fire(self, watch: str, tier: Tier) -> None:
         async def enqueue() -> None:
-            watcher = self._watches.acting(watch)
-            if watcher and await watcher.enqueue(tier):
-                self.wake()
+            async with self._turns:
+                watcher = self._watches.acting(watch)
+                if watcher and await watcher.enqueue(tier):
+                    self.wake()
 
         self._tasks.start(("enqueue", watch, tier), enqueue)
 
     async def _tick(self, watch: str) -> None:
-        if not self._schedules:
-            await self._watches.refresh(watch)  # so that the log says when it is standing by
-        elif watcher := await self._watches.renew(watch):
-            # This catches up a slot that fell while the daemon or the store was down,
-            # and takes up a run that was cut off.
-            for tier in Tier:
-                self._fire(watch, tier)
-            await watcher.tick()
+        async with self._turns:
+            if not self._schedules:
+                await self._watches.refresh(watch)  # so that the log says when it is standing by
+            elif watcher := await self._watches.renew(watch):
+                # This catches up a slot that fell while the daemon or the store was down,
+                # and takes up a run that was cut off.
+                for tier in Tier:
+                    if watcher.watch.has_cases(tier):
+                        self._fire(watch, tier)
+                await watcher.tick()
 
     async def _listen_to_slack(self, slack: SlackSettings) -> None:
         from driftwatch.app.daemon.slack_requests import SlackRequests

@@ -39,7 +39,6 @@ def run_until_stopped(
             "a SQLite store needs no worker: `driftwatch serve` makes the runs itself. "
             "For workers, set `store` to a PostgreSQL database"
         )
-    _keep_pauses_short()
     configure_logs(project.settings.log_level)
     with project.open_store() as store:
         store.hold_for_daemon()
@@ -58,5 +57,6 @@ async def _run(daemon: Daemon, beside: Beside) -> None:
     loop.add_signal_handler(signal.SIGINT, stop.set)
     loop.add_signal_handler(signal.SIGHUP, daemon.reload)
     async with beside(daemon), daemon.running():
+        _keep_pauses_short()
         await stop.wait()
     log.info("stopped")

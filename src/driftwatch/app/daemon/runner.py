@@ -45,8 +45,6 @@ class Runner:
         """Start a run, unless it has been taken."""
         if self._outage.problem:  # its calls would be paid for, and could not be stored
             return
-        if self._tasks.is_under_way(("run", run_id)):
-            return
         run = await self._store.reading(lambda session: session.runs.get(run_id))
         if run and run.state is RunState.QUEUED:
             self._tasks.start(("run", run.id), partial(self._execute, run))
