@@ -152,6 +152,11 @@ class TestCommands:
         assert {row["case_id"] for row in watch.export()} == {f"q{n}" for n in range(8)}
         assert driftwatch.load(regions.folder.path).watch(environment="eu").deploys() == ()
 
+    def test_a_mistake_that_every_environment_inherits_is_named_once(self, regions):
+        regions.folder.watch["target"]["timeout"] = "soon"
+        regions.folder.save()
+        assert regions.folder.run("validate", status=2).stderr.count("timeout must be") == 1
+
     @pytest.mark.parametrize(
         ("environments", "problem"),
         [
@@ -159,7 +164,7 @@ class TestCommands:
             ({"e u": {}}, "an environment's name"),
             ({"eu": {"cases": []}}, "cannot be set for an environment"),
             ({"eu": {"targt": {}}}, "did you mean `target`"),
-            ({"eu": {"target": {"timeout": "soon"}}}, "timeout"),
+            ({"eu": {}, "us": {"target": {"timeout": "?"}}}, "bot.environments.us.target.timeout"),
         ],
     )
     def test_a_mistake_in_an_environment_is_named(self, regions, environments, problem):

@@ -1,7 +1,8 @@
 """A watch's `environments`. Each is merged over the watch, and becomes a watch of its own."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from driftwatch.records.text import excerpt
 
 KEYS = ("target", "schedule", "budget", "slack", "versions", "page")
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,31}")
+_PATH = re.compile(r"^(watches\.[\w.-]+)@([\w-]+)")
 
 
 def with_environments(written: Table, path: Path) -> Table:
@@ -50,6 +52,16 @@ def changes_target(written: Table, watch: str, environment: str) -> bool:
     own = written["watches"][watch]
     merged = _merged(own, own["environments"][environment] or Table(0))
     return bool(as_json(merged.get("target")) != as_json(own.get("target")))
+
+
+def as_typed_faults(faults: Iterable[Fault]) -> Iterator[Fault]:
+    """Each under the path that was typed. One that environments only inherit is given once."""
+    faults = list(faults)
+    messages = {fault.message for fault in faults}
+    for fault in faults:
+        inherited = _PATH.sub(r"\1", fault.message)
+        if inherited == fault.message or inherited not in messages:
+            yield replace(fault, message=_PATH.sub(r"\1.environments.\2", fault.message))
 
 
 def _pages(settings: Table) -> bool:

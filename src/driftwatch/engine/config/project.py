@@ -11,7 +11,7 @@ from driftwatch.documents.fields import read_secret
 from driftwatch.documents.tree import Table, locate
 from driftwatch.documents.validation import did_you_mean, validate
 from driftwatch.documents.yaml import read_yaml
-from driftwatch.engine.config.environments import changes_target, with_environments
+from driftwatch.engine.config.environments import as_typed_faults, changes_target, with_environments
 from driftwatch.engine.config.settings import DEFAULT_STORE, Settings
 from driftwatch.engine.config.traffic import SHORTEST_TOKEN
 from driftwatch.engine.config.variables import Location, Overrides, Unset, expanded
@@ -245,7 +245,8 @@ def load_project(path: Path) -> Project:
     try:
         settings = validate(Settings, _without_empty_sections(tree), Place(path))
     except UserError as error:
-        raise UserError(_explained(error.faults, unset, overrides, written, path)) from None
+        faults = _explained(error.faults, unset, overrides, written, path)
+        raise UserError(as_typed_faults(faults)) from None
     return Project(path, settings, written, tuple(unset), as_typed)
 
 
