@@ -120,14 +120,19 @@ def flood(root, targets):
             (folder / "driftwatch.yaml").write_text(json.dumps(config))
             approval = ("--approved-by", "bench", "--reason", "bench")
             rig.whole_process([rig.DRIFTWATCH, "baseline", "record", *approval], folder)
-            with rig.running(SERVE, f"{url}/readyz", cwd=folder, stderr=subprocess.DEVNULL):
+            with rig.running(
+                SERVE, f"{url}/readyz", cwd=folder, stderr=subprocess.DEVNULL
+            ) as daemon:
                 model.answer = lambda _: "no"
+                began = rig.cpu_seconds(proc := Path(f"/proc/{daemon.pid}"))
                 delay, statuses, seconds = asyncio.run(page_under(url, slack, load))
                 delays.append(delay)
+                spent = rig.cpu_seconds(proc) - began
                 if load:
                     assert counted(folder) == 512 * len(load)
     print(f"a page took {delays[0]:.2f} s idle and {delays[1]:.2f} s flooded")
     print("answers to 12 senders:", {each: statuses.count(each) for each in set(statuses)})
+    print(f"{512 * len(bodies) / spent:,.0f} spans for each second of the daemon's CPU time")
     targets.at_least("spans a second", 512 * len(bodies) / seconds, 2000)
     targets.at_most("the page's delay", delays[1] - delays[0], 2, " s")
     targets.at_most("answers other than 200, 429 and 503", len({*statuses} - {200, 429, 503}), 0)

@@ -71,7 +71,8 @@ async def _receive(request: web.Request) -> tuple[int, str]:
     in_flight["requests"] += 1
     try:
         await _read_into(body, request)
-        reads, strangers = await asyncio.to_thread(_decoded, request, bytes(body), watches)
+        async with traffic.turn:
+            reads, strangers = await asyncio.to_thread(_decoded, request, bytes(body), watches)
         warnings = [await traffic.feed(name).receive(read) for name, read in reads.items()]
     finally:
         in_flight.subtract({"requests": 1, "bytes": len(body)})

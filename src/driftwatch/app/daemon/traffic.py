@@ -24,7 +24,9 @@ class TrafficWork:
         self._store, self._watches, self._tasks, self._clock = store, watches, tasks, clock
         self._feeds: dict[str, Feed] = {}
         self._analyses: dict[str, BackgroundAnalysis] = {}
-        self._turn = asyncio.Lock()
+        self.turn = (
+            asyncio.Lock()
+        )  # one thread at a time works on traffic, so runs keep their share
 
     @property
     def contexts(self) -> dict[str, Context]:
@@ -37,7 +39,7 @@ class TrafficWork:
 
         context = self.contexts[name]
         if name not in self._feeds or self._feeds[name].context is not context:
-            self._feeds[name] = Feed(context, self._turn)
+            self._feeds[name] = Feed(context, self.turn)
         return self._feeds[name]
 
     def start_what_is_due(self) -> None:
@@ -69,6 +71,6 @@ class TrafficWork:
             keep = (watches[name].traffic if name in watches else TrafficSettings()).keep
             steps, more = expire(self._store, name, keep, self._clock()), True
             while more:
-                async with self._turn:
+                async with self.turn:
                     more = await asyncio.to_thread(next, steps, False)
                 await asyncio.sleep(0.15)  # longer than SQLite's other writers wait to try again
