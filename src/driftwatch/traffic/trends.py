@@ -16,7 +16,7 @@ Share = tuple[float, float]  # so many, of so many
 _FEWEST_EARLIER_DAYS = 3
 _DAYS_OF_ONSET = 2  # left out of the earlier ones, since the rise may have begun in them
 _CHANCE_A_DAY = 1 / 365 / 20  # it is looked for every hour, and two notices share the budget
-_CHANCE_AGAINST_THE_HIGHEST = 0.01
+_CHANCE_AGAINST_THE_HIGHEST = 0.001
 
 
 def earlier_days(totals: Sequence[float]) -> list[int]:
