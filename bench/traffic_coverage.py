@@ -206,10 +206,9 @@ def scale(targets, file):
                 record = {"time": time.time() - n * 12, "input": f"{first} {second[:20]}"}
                 log.write(json.dumps(record | {"output": second * 3}) + "\n")
         rig.whole_process([rig.DRIFTWATCH, "traffic", "add", "log.jsonl"], folder)
-        before = sum(os.times()[2:4])
-        seconds, memory = rig.whole_process([rig.DRIFTWATCH, "traffic", "coverage"], folder)
+        seconds, memory, cpu = rig.whole_process([rig.DRIFTWATCH, "traffic", "coverage"], folder)
         print((folder / "output.txt").read_text()[:1500], f"\n{seconds:.0f} s by the clock")
-        targets.at_most("CPU time", sum(os.times()[2:4]) - before, 60, " s")
+        targets.at_most("CPU time", cpu, 60, " s")
         targets.at_most("memory", memory, 500, " MiB")
         in_the_daemon(targets, folder, url)
 

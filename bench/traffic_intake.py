@@ -69,9 +69,10 @@ def large_log(root, targets, size="1000000"):
         rig.write_project(folder, "http://127.0.0.1:1", 100)
         with (folder / "app.jsonl").open("w") as log:
             log.writelines(log_lines(range(count)))
-        before = sum(os.times()[2:4])
-        wall, memory = rig.whole_process([rig.DRIFTWATCH, "traffic", "add", "app.jsonl"], folder)
-        figures.append((sum(os.times()[2:4]) - before, memory))
+        wall, memory, cpu = rig.whole_process(
+            [rig.DRIFTWATCH, "traffic", "add", "app.jsonl"], folder
+        )
+        figures.append((cpu, memory))
         stored = sum(p.stat().st_size for p in (folder / ".driftwatch").iterdir()) / 2**20
         print(
             f"{count:,} lines: {wall:.0f} s, {figures[-1][0]:.0f} s of CPU, {memory:.0f} MiB",
