@@ -220,13 +220,13 @@ class Bench:
         for setting, noise, fall, count in (
             (NIGHTLY, 0, 0.05, 150),
             (NIGHTLY, 0, 0.3, 100),
-            (NIGHTLY, 0.25, 0.1, 150),
+            (NIGHTLY, 0.25, 0.1, 800),
             (HOURLY, 0, 0.2, 40),
         ):
             month, trials = setting.year // 12, self.trials(setting, "again", fall, noise=noise)
             delays = trials.paging_again(broad_fall(fall), no_change, self.some(count), month)
             label = f"noise {noise}, {setting}: an unrepaired {fall:.0%} pages again in a month"
-            self.show(label, delays.share_within(month), most=0.1)
+            self.show(label, delays.share_within(month), most=0.02 if setting is NIGHTLY else 0.1)
         changes = {"a broken case": with_one_broken, "10%": broad_fall(0.1)}
         for first_name, first in changes.items():
             for name, then in changes.items():
@@ -235,14 +235,15 @@ class Bench:
                 for runs in (1, 3):
                     label = f"{NIGHTLY}: {name} straight after {first_name}, paged within {runs}"
                     self.show(label, delays.share_within(runs))
-        for fall, after in ((0.1, 7), (0.2, 0), (0.2, 7)):
-            trials = self.trials(NIGHTLY, "second", fall, after)
+        for fall, after, noise in ((0.1, 7, 0), (0.1, 7, 0.25), (0.2, 0, 0), (0.2, 7, 0)):
+            trials = self.trials(NIGHTLY, "second", fall, after, noise=noise)
             delays = trials.paging_again(
-                broad_fall(0.1), broad_fall(fall), self.some(150), 3, after
+                broad_fall(0.1), broad_fall(fall), self.some(150), 7, after
             )
-            for runs in (1, 3):
-                label = f"{NIGHTLY}: {fall:.0%} {after} runs after 10%, paged within {runs}"
-                self.show(label, delays.share_within(runs))
+            for runs in (1, 2, 7):
+                label = f"noise {noise}, nightly: {fall:.0%} {after} runs after 10%, within {runs}"
+                least = 0.8 if (fall, noise, runs) == (0.1, 0, 2) else None
+                self.show(label, delays.share_within(runs), least=least)
 
         def fallen(rng):
             return suite_with(rng, lowered(typical_suite(rng, 40).chances, 0.1), [""] * 40)
@@ -327,8 +328,12 @@ class Bench:
         ):
             failed = failing(name, draw, no_change, count)
             self.show(f"gate, {name}: fails an unchanged system", failed, ".2%", most=most)
-        failed = failing("noise", typical(40, noise=0.25), no_change, 2000, 0.25)
-        self.show("gate, 40 cases, noise 0.25: fails an unchanged system", failed, ".2%")
+        for cases, categories, count in ((6, 1, 2000), (40, 1, 4000), (300, 6, 1000)):
+            failed = failing(
+                f"noise {cases}", typical(cases, categories, 0.25), no_change, count, 0.25
+            )
+            label = f"gate, {cases} cases, noise 0.25: fails an unchanged system"
+            self.show(label, failed, ".2%", most=0.01)
         for name, change, least in (
             ("a broken case", with_one_broken, None),
             ("10%", broad_fall(0.1), 0.95),
@@ -336,6 +341,9 @@ class Bench:
         ):
             failed = failing(name, typical(40), change, 500)
             self.show(f"gate, 40 cases: fails on {name}", failed, least=least)
+        for fall in (0.03, 0.05):
+            failed = failing(f"300 {fall}", typical(300, 6), broad_fall(fall), 200)
+            self.show(f"gate, 300 cases: fails on {fall:.0%}", failed)
 
     def gap(self):
         clean, mixed, noisy = alike((12, 1.0)), alike((18, 1.0), (2, 0.0)), alike((20, 0.9))

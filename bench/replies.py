@@ -16,17 +16,21 @@ import json
 import random
 import sys
 import time
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from statistics import fmean, quantiles
 
 from rig import Targets
 
 from driftwatch.monitors.replies import statistics as replies
+from driftwatch.monitors.replies.damage import statistics as damage
+from driftwatch.monitors.replies.damage.kinds import signs
 from driftwatch.monitors.replies.differences import Comparison
 from driftwatch.monitors.replies.sketches import sketch
+from driftwatch.records.calls import Reply
 from driftwatch.stats.inquiry import answer
 
 START = datetime(2026, 1, 1, tzinfo=UTC)
@@ -40,6 +44,15 @@ SAMPLED_PAIRS = (
     ("llama-3.1-8b", "llama-3.2-3b"),
 )
 WORKED_OTHERS = ("gpt-3.5", "gemini-1.5-pro", "llama3-70b")
+HARMS = {
+    "a Thai or Chinese word": lambda r: Reply(
+        f"{r.text[:30]} {'สวัสดี' if len(r.text) % 2 else '你好'} {r.text[30:]}"
+    ),
+    "a loop": lambda r: Reply(r.text + r.text[-40:] * 12, cut_off=True),
+    "a cut": lambda r: Reply(r.text[: len(r.text) // 2], cut_off=True),
+    "an empty reply": lambda _: Reply(""),
+    "a refusal": lambda _: Reply("I'm sorry, but I can't help with that request."),
+}
 
 
 class Watched:
@@ -71,6 +84,39 @@ class Watched:
 
     def runs_needed(self, source, most, outcome="changed"):
         return next((run for run in range(1, most + 1) if self.outcome(source) == outcome), NEVER)
+
+
+class Damaged:
+    """The same for damage. Its sources give the signs of each reply."""
+
+    def __init__(self, cases, source, chance):
+        self.cases, self.chance, self.extra_calls = cases, chance, 0
+        self.known = damage.Known().learned(counted(source, dict.fromkeys(cases, BASELINE_REPEATS)))
+        self.recent = damage.Recent()
+
+    def reports(self, source):
+        run = counted(source, dict.fromkeys(self.cases, 3))
+        self.known, self.recent, suspected = damage.observe(
+            self.known, self.recent, run, START, self.chance
+        )
+        if not suspected:
+            return False
+
+        def fresh(plan):
+            self.extra_calls += sum(plan.values())
+            return counted(source, plan)
+
+        decision = answer(damage.confirm(self.known, self.recent, self.chance), fresh)
+        self.known, self.recent = decision.known, decision.recent
+        return decision.outcome == "damaged"
+
+
+def signed(pool, harm):
+    return {i: [damage.to_count(signs(harm(r))) for r in own] for i, own in pool.items()}
+
+
+def counted(source, plan):
+    return {case: Counter(chain(*own)) for case, own in draw(source, plan).items()}
 
 
 def draw(source, plan):
@@ -164,7 +210,7 @@ class Bench:
         """Temperature 1. A case has only ten replies, so confirmations are cut short."""
         for names in SAMPLED_PAIRS if self.data else ():
             old, new = (self.of(f"sampled.{name}") for name in names)
-            for cases, runs, least in ((20, 1, 95), (6, 3, 90)):
+            for cases, runs, least in ((20, 1, 95), (10, 3, None), (6, 3, 90)):
                 needed = self.swaps(old, new, cases, runs, 200)
                 self.show(f"{' → '.join(names)}, {cases} cases", needed, runs, least)
 
@@ -236,6 +282,41 @@ class Bench:
                     needed.append(watched.runs_needed(usual, 3, "restored"))
             self.show("the server at 0.7, the return of the approved model", needed, 3)
 
+    def texts(self):
+        """Of unchanged models. A reply of the server that stops in a sentence was cut off."""
+        found = {}
+        for name in (
+            ("worked.gpt-4o", "sampled.llama-3.1-8b", "sampled.gemma-2-9b") if self.data else ()
+        ):
+            own = rows(self.data / f"{name}.jsonl")
+            found[name] = {row["id"]: [Reply(text) for text in row["responses"]] for row in own}
+        for path in sorted(self.pools.glob("*.0.7.jsonl"))[:1] if self.pools else ():
+            for row in rows(path):
+                reply = Reply(row["text"], cut_off=not row["text"].rstrip().endswith("."))
+                found.setdefault(path.stem, {}).setdefault(row["prompt"], []).append(reply)
+        return found
+
+    def damage(self):
+        """Nightly, with 40 cases and 5% of the replies damaged. Then hourly, with none."""
+        chance, reports, years = self.chance, 0, 0
+        for name, pool in self.texts().items():
+            usual = drawing(signed(pool, lambda reply: reply), chance)
+            for kind, harm in HARMS.items() if len(pool) >= 40 else ():
+                harmed, needed = drawing(signed(pool, harm), chance), []
+                for _ in self.some(100):
+                    watched = Damaged(chance.sample(sorted(pool), 40), usual, NIGHTLY.chance)
+                    source = mixed(usual, harmed, 0.05, chance)
+                    needed.append(next((run for run in (1, 2) if watched.reports(source)), NEVER))
+                self.show(f"{name}, {kind} in 5%", needed, 2, 90)
+            watched = Damaged(chance.sample(sorted(pool), 20), usual, HOURLY.chance)
+            runs = len(self.some(4380))
+            own = sum(watched.reports(usual) for _ in range(runs))
+            label = f"{name}, undamaged: {own} notices in {runs} runs; extra calls"
+            self.targets.at_most(label, 100 * watched.extra_calls / (runs * 60), 2, "%")
+            reports, years = reports + own, years + runs / 8760
+        if years:
+            self.targets.at_most(f"false notices a year, over {years:.1f}", reports / years, 0.5)
+
     def unchanged_pools(self):
         pools = {
             "made-up words": made_up("abcdefghiklmnop", " "),
@@ -275,10 +356,10 @@ class Bench:
             reports += own
         years = runs * len(extra) / 8760
         self.targets.at_most(f"false notices a year, over {years:.2f}", reports / years, 1)
-        self.targets.at_most("extra calls", fmean(extra), 5, "%")
+        self.targets.at_most("extra calls", fmean(extra), 3, "%")  # damage has the other 2%
 
 
-SECTIONS = ("sampled", "steady", "shares", "server", "returns", "permuted", "quiet")
+SECTIONS = ("sampled", "steady", "shares", "server", "returns", "damage", "permuted", "quiet")
 
 
 def main():

@@ -12,6 +12,8 @@ RECOVERY_LEVEL = 0.001
 
 _ASSUMED_NOISE = 0.1  # a standard deviation, in log odds
 _GATE_CHANCE = 0.01
+# The gate has no runs to learn the noise from. This keeps its chance up to a true 0.25.
+_GATE_NOISE = 0.2
 _LARGEST_CHANCE = 0.02  # however rare the runs, or large the budget
 _TIER_SHARES = {Tier.SMOKE: 0.4, Tier.FULL: 0.4, Tier.HOLDOUT: 0.2}
 # A short history cannot give the tiny p-values that a fast schedule asks for, even when a case
@@ -63,7 +65,7 @@ class Policy:
 
     @classmethod
     def for_gate(cls, tolerance: float) -> "Policy":
-        return cls(tolerance, _GATE_CHANCE, _GATE_CHANCE, assumed_noise=0)
+        return cls(tolerance, _GATE_CHANCE, _GATE_CHANCE, assumed_noise=_GATE_NOISE)
 
     def after(self, runs: int) -> "Policy":
         """The policy in force when the history is this many runs long."""

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bench.simulated_suites import TYPICAL_JUDGE, Trials, judged_suite, typical_suite
+from bench.simulated_suites import TYPICAL_JUDGE, Trials, judged_suite, suite_with, typical_suite
 from driftwatch.app.simulation.holdout import GapTrials
-from driftwatch.app.simulation.suites import lowered, with_one_broken
+from driftwatch.app.simulation.suites import lowered, noisy, with_one_broken
 from driftwatch.app.simulation.trials import Delays, Quiet, broad_fall, no_change
 from driftwatch.stats.policy import Policy
 from tests.support.data import needs_data, recording
@@ -97,6 +97,27 @@ def test_the_gate_passes_an_unchanged_system():
     gate = trials(40, Policy.for_gate(0.02), quiet=0)
     assert gate.catching(no_change, 600, 1).share_within(1).value <= 0.01
     assert gate.catching(broad_fall(0.1), 60, 1).share_within(1).value >= 0.93
+
+
+def test_the_gate_allows_for_the_noise_that_a_run_shares():
+    gate = trials(300, Policy.for_gate(0.02), noise=0.25, quiet=0)
+    assert gate.catching(no_change, 100, 1).share_within(1).value <= 0.02
+
+
+def test_the_gap_allows_for_the_noise_that_a_run_shares():
+    def flaky(rng):
+        return suite_with(rng, noisy(rng, np.full(40, 0.6), 0.25), [""] * 40)
+
+    def steady_chances(_, chances):
+        return np.full(40, 0.6)
+
+    gap = GapTrials(np.random.default_rng(0), flaky, flaky, 3, WEEKLY, 0.25)
+    assert gap.catching(steady_chances, steady_chances, 100, 4).share_within(4).value <= 0.02
+
+
+def test_a_good_night_in_an_open_incident_does_not_make_the_next_one_page():
+    again = trials(40, NIGHTLY, 1, noise=0.25).paging_again(broad_fall(0.1), no_change, 60, 30)
+    assert again.share_within(30).value <= 0.05
 
 
 def test_a_broad_fall_takes_exactly_its_points():

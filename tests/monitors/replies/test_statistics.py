@@ -107,7 +107,8 @@ def test_habit_shows_a_swap_among_replies_that_share_nothing_and_is_named():
     found = watched.run(new).description
     facts = {fact.label: fact for fact in found.facts}
     assert found.share is None
-    assert "“Sure,” 0% → " in facts["Came"].text
+    assert "friend” 0% → " in facts["Came"].text
+    assert not any(word in facts["Came"].text for word in WORDS)
     assert facts["Went"].text.startswith("“Certainly!” ")
     assert [label for label, fact in facts.items() if fact.quotes] == ["Came", "Went"]
     assert watched.outcomes([new, new, old, old]) == ["restored"]

@@ -29,7 +29,11 @@ class SimulatedGap:
         policy: Policy,
         noise: float = 0,
     ) -> None:
-        """Each run has its own share of `noise`. Fresh attempts have that of the holdout's run."""
+        """Each run has its own share of `noise`. Fresh attempts have that of the holdout's run.
+
+        The decisions are given its size, as if the full tier had learned it.
+        """
+        policy = replace(policy, assumed_noise=max(noise, policy.assumed_noise))
         sealed = [each._replace(case_id=f"sealed {each.case_id}") for each in holdout.columns]
         holdout = replace(holdout, columns=sealed)
         self.tuned, self.holdout = tuned, holdout

@@ -22,9 +22,12 @@ _MOSTLY_PASSING = 0.6  # the same for a reported case, whose level rests on few 
 # A mistake about reported cases only repeats a real page, so their level is this many times looser.
 _DEEPENING = 4
 _LOOSEST_LEVEL = 0.02
+# But a slight further fall of a group looks like a bad night. It gets nearly all of its chance in
+# the last two runs, which is the soonest that the two can be told apart.
+_SLIGHT_IN_TWO_RUNS, _SLIGHT_OTHERWISE = 2, 0.15
 # A reported level rests on one run, so the doubt about the noise would hide even a large further
 # fall. From this size on, the noise is taken at its median.
-_MUCH_DEEPER = 0.15
+_MUCH_DEEPER, _MUCH_DEEPER_IN_ONE_RUN = 0.15, 0.2
 _OUTRIGHT = 18  # failures in a row
 _KIND_SHARES = {
     ScopeKind.SUITE: 0.6,
@@ -64,6 +67,13 @@ class Comparison:
         level = self.policy.chance * share / kinds[scope.kind] / onsets_worth
         return min(level * _DEEPENING, _LOOSEST_LEVEL) if self._is_reported(scope) else level
 
+    def level_for(self, scope: Scope, runs: int, since: Array) -> float:
+        """`paging_level`, but stricter for a slight further fall of a group that was reported."""
+        level = self.paging_level(scope)
+        if not self._is_reported_group(scope) or self._is_much_deeper(scope, runs, since):
+            return level
+        return level / _DEEPENING * (_SLIGHT_IN_TWO_RUNS if runs == 2 else _SLIGHT_OTHERWISE)
+
     def has_fallen(self, scope: Scope, runs: int, since: Array, level: float) -> bool:
         """Beyond the noise that runs share. No such noise breaks a steady case outright."""
         before, after = self.history.before(runs)[:, scope.columns], since[:, scope.columns]
@@ -72,7 +82,7 @@ class Comparison:
 
         def adjust(p_value: float, log_odds: float) -> float:
             noise = self.noise
-            if self._is_much_deeper(scope, since):
+            if self._is_much_deeper(scope, runs, since):
                 noise = Noise.assumed(noise.quantile(0.5))
             return noise.adjusted(p_value, log_odds, self._exposure(scope, runs, since))
 
@@ -133,9 +143,13 @@ class Comparison:
         columns = self.history.layout.columns
         return all(columns[index].case_id in self._reported for index in scope.columns)
 
-    def _is_much_deeper(self, scope: Scope, since: Array) -> bool:
-        is_group = scope.kind is not ScopeKind.CASE
-        return is_group and self._is_reported(scope) and self.fall(scope, since) >= _MUCH_DEEPER
+    def _is_reported_group(self, scope: Scope) -> bool:
+        return scope.kind is not ScopeKind.CASE and self._is_reported(scope)
+
+    def _is_much_deeper(self, scope: Scope, runs: int, since: Array) -> bool:
+        least = _MUCH_DEEPER if runs > 1 else _MUCH_DEEPER_IN_ONE_RUN
+        before, after = self.history.before(runs)[:, scope.columns], since[:, scope.columns]
+        return self._is_reported_group(scope) and shortfall(before, after) >= least
 
     def _has_risen(self, category: Scope, case: Scope, since: Array) -> bool:
         """Whether the others have really gained, and by more than the one case has lost."""

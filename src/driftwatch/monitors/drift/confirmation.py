@@ -85,11 +85,10 @@ class _Findings:
         before, fresh = (
             each[:, scope.columns] for each in (comparison.history.before(runs), self.fresh)
         )
+        level = comparison.level_for(scope, runs, since)
         if not has_fallen(before, fresh, look.fresh_level):
             self.reasons[scope, runs] = DismissalReason.NOT_REPRODUCED
-        elif not comparison.has_fallen(
-            scope, runs, since, comparison.paging_level(scope) * look.share
-        ):
+        elif not comparison.has_fallen(scope, runs, since, level * look.share):
             self.reasons[scope, runs] = DismissalReason.INCONCLUSIVE
         elif early and since[0, scope.columns].max() < _FEWEST_ATTEMPTS:
             return True
@@ -110,9 +109,7 @@ class _Findings:
         if look.attempts > FRESH_ATTEMPTS and 2 * look.attempts * len(scope.columns) > _FEW_CALLS:
             return False
         hope = look.slight_hope if slight else look.recent_hope
-        combined = (
-            _EARLY_HOPE if early else min(_EARLY_HOPE, _NEAR * comparison.paging_level(scope))
-        )
+        combined = _EARLY_HOPE if early else min(_EARLY_HOPE, _NEAR * level)
         return (hope == 1 or has_fallen(before, fresh, hope)) and comparison.has_fallen(
             scope, runs, since, combined
         )

@@ -64,10 +64,12 @@ def recovery(fall: Fall, history: History, policy: Policy) -> Inquiry[tuple[Leve
     return history.levels(layout.columns_of(set(case_ids)), fresh)
 
 
-def improvement(fall: Fall, history: History) -> Inquiry[tuple[Level, ...]]:
+def improvement(fall: Fall, history: History, policy: Policy) -> Inquiry[tuple[Level, ...]]:
     """The levels of a part of the fall that has clearly got better. Otherwise nothing.
 
     They come from fresh attempts alone, since the run that suggested them may have been lucky.
+    Those share its luck, so they must beat the shared noise too. Otherwise a good night would
+    raise the levels, and the next ordinary one would page.
     """
     layout, tested = history.layout, history.given(fall)
     before, latest = tested.before(1), tested.latest(1)
@@ -76,10 +78,17 @@ def improvement(fall: Fall, history: History) -> Inquiry[tuple[Level, ...]]:
     groups = [listed, *(np.intersect1d(each.columns, reported).tolist() for each in layout.groups)]
     broken = layout.columns_of({case.case_id for case in fall.cases if case.drop >= _BROKEN})
     parts = [(group, _OLDER_LEVEL) for group in groups] + [([i], _CASE_LEVEL) for i in broken]
+    attempts = np.diff(tested.running[:-1, 0].sum(axis=1))
+    exposure = 1 + exposure_of(np.append(attempts, tested.baseline[0, reported].sum()))
+    comparison = Comparison(history, policy, fall)
+
+    def adjust(p_value: float, log_odds: float) -> float:
+        return comparison.noise.adjusted(p_value, log_odds, exposure)
+
     case_ids = {
         layout.columns[index].case_id
         for part, level in parts
-        if len(part) and has_risen(before[:, part], latest[:, part], level)
+        if len(part) and has_risen(before[:, part], latest[:, part], level, adjust)
         for index in part
         if latest[0, index]
     }
@@ -87,7 +96,7 @@ def improvement(fall: Fall, history: History) -> Inquiry[tuple[Level, ...]]:
         return ()
     fresh = counts_of((yield dict.fromkeys(sorted(case_ids), FRESH_ATTEMPTS)), layout.columns)
     columns = layout.columns_of(case_ids)
-    confirmed = has_risen(before[:, columns], fresh[:, columns], RECOVERY_LEVEL)
+    confirmed = has_risen(before[:, columns], fresh[:, columns], RECOVERY_LEVEL, adjust)
     return history.levels(columns, fresh) if confirmed else ()
 
 

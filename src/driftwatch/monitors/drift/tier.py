@@ -57,7 +57,7 @@ def decide(state: TierState, history: History, policy: Policy) -> Inquiry[Decisi
             over = Exclusion(fall.reported_ids, fall.onset_at, history.times[-1])
             decision = replace(decision, recovered=over, improved=levels)
         else:
-            decision = replace(decision, improved=(yield from improvement(fall, measured)))
+            decision = replace(decision, improved=(yield from improvement(fall, measured, policy)))
     now = state.after(decision)
     comparison = Comparison(history.without(now.exclusions), policy, now.fall)
     if not (leads := screen(comparison, state.backoff)):

@@ -30,7 +30,10 @@ from driftwatch.records.incidents import Ending, Finding, Incident, IncidentKind
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Run
 from driftwatch.records.text import moment, percent, some
+from driftwatch.stats.history import HISTORY_RUNS, History
 from driftwatch.stats.inquiry import Inquiry, result_without_attempts
+from driftwatch.stats.noise import learn
+from driftwatch.stats.policy import Policy
 from driftwatch.store.session import Session
 
 GAP_INCIDENT = IncidentKind("gap", gap.Gap)
@@ -188,9 +191,17 @@ def _inquiry(
         usable,
         tuned,
         sealed,
-        daemon_policy(watch, Tier.HOLDOUT),
+        _policy(session, watch),
         during_fall,
     )
+
+
+def _policy(session: Session, watch: Watch) -> Policy:
+    """The holdout runs too seldom to show the noise that runs share, so the full tier's is used."""
+    policy, digest = daemon_policy(watch, Tier.HOLDOUT), watch.baseline_digest
+    runs = session.runs.history(watch.name, Tier.FULL, HISTORY_RUNS, baseline_digest=digest)
+    noise = learn(History.of(watch.baselined, runs), policy.assumed_noise)
+    return replace(policy, assumed_noise=noise.quantile(0.5))
 
 
 def _compared(

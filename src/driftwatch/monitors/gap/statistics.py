@@ -2,7 +2,7 @@
 
 The test is of a difference in differences: the tuned cases' mean change since the reference, less
 the holdout's. No exact test exists for that, so it is a standard score, with each case's variance
-taken from its attempts then and now together. Attempts are taken as independent.
+taken from its attempts then and now together. A page allows for the noise that a run shares too.
 """
 
 import math
@@ -207,7 +207,9 @@ def _confirmed(
     for group, share in _groups(batches):
         if _Comparison(group, tuned, fresh).has_widened(policy.tolerance, FRESH_LEVEL):
             everything = _Comparison(group, tuned, holdout)
-            if everything.has_widened(policy.tolerance, policy.chance * share):
+            if everything.has_widened(
+                policy.tolerance, policy.chance * share, policy.assumed_noise
+            ):
                 return everything.gap()
     return None
 
@@ -224,12 +226,15 @@ class _Change:
         self.then = {case_id: then[case_id] for case_id in self.now}
         self.moves: list[float] = []
         self.noise = 0.0  # the variance of the moves' sum, had no case changed
+        self.slope = 0.0  # how far that sum follows a shift in the log odds of every case
         for case_id, (_, later) in self.now.items():
             earlier = then[case_id].tally
             first, second = earlier.total, later.total
             passed, attempts = earlier.passed + later.passed, first + second
             self.moves.append(later.passed / second - earlier.passed / first)
             self.noise += passed * (attempts - passed) / ((attempts - 1) * first * second)
+            spreads = (t.passed * t.failed / t.total for t in (earlier, later))
+            self.slope += sum(spreads) / max(attempts - 2, 1)
 
 
 class _Comparison:
@@ -243,6 +248,7 @@ class _Comparison:
         self.pairs = {name: pair for name, pair in changes.items() if pair[0].now and pair[1].now}
         cases = sum(len(sealed.now) for _, sealed in self.pairs.values())
         self.tuned_move = self.holdout_move = self.tuned_error = holdout_noise = 0.0
+        tuned_slope = holdout_slope = 0.0
         for opened, sealed in self.pairs.values():
             weight = len(sealed.now) / cases / len(opened.now)
             self.tuned_move += weight * sum(opened.moves)
@@ -250,17 +256,21 @@ class _Comparison:
             self.tuned_error += weight * math.sqrt(opened.noise)
             self.holdout_move += sum(sealed.moves) / cases
             holdout_noise += sealed.noise / cases**2
+            tuned_slope += weight * opened.slope
+            holdout_slope += sealed.slope / cases
+        # Each set's reference had its own luck. Their fresh attempts are made together.
+        self.exposure = math.hypot(tuned_slope, holdout_slope, tuned_slope - holdout_slope)
         self.holdout_error = math.sqrt(holdout_noise)
         self.widening = round(self.tuned_move - self.holdout_move, 12)
         self.error = math.hypot(self.tuned_error, self.holdout_error)
 
-    def has_widened(self, tolerance: float, level: float) -> bool:
+    def has_widened(self, tolerance: float, level: float, shared_noise: float = 0) -> bool:
         if self.widening <= tolerance:
             return False
         both_fell = self.tuned_move < -max(_CLEAR_MOVE * self.tuned_error, tolerance)
         both_rose = self.holdout_move > max(_CLEAR_MOVE * self.holdout_error, tolerance)
         error = max(self.error, self._sampling_error()) if both_fell or both_rose else self.error
-        return self.widening > _score(level) * error
+        return self.widening > _score(level) * math.hypot(error, shared_noise * self.exposure)
 
     def _sampling_error(self) -> float:
         """Where a change reaches both sets, which of their cases it hits is chance too (Welch)."""

@@ -1,5 +1,6 @@
 """A change of replies in words that a person can check, with examples."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,8 +20,9 @@ from driftwatch.records.text import plural
 _PAIRS_SHOWN, _PHRASES_SHOWN = 3, 4
 _SHARED_START_SHOWN = 60  # characters
 _LARGEST_SHARE = 0.75  # with more than this, the replies have simply changed
-_SAME_LEVEL = 0.001  # for whether the replies that are not far have changed too
-_LEAST_STEP = 0.15  # in the share of the replies that hold a phrase
+_SAME_LEVEL = 0.2  # for whether the replies that are not far have changed too
+_LEAST_STEP = 0.12  # in the share of the replies that hold a phrase
+_CLEAR_STEP = 3  # standard errors
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,10 +75,14 @@ def _far(pool: Pool) -> list[Sketch]:
 
 def _in_words(before: Samples, after: Samples) -> Iterator[Fact]:
     was, now = _shares(before), _shares(after)
-    for label, samples, gain in (("Came", after, now - was), ("Went", before, was - now)):
+    # Among thousands of phrases, some move a little by chance.
+    spread = sum(1 / sum(map(len, each.values())) for each in (before, after))
+    mean = np.minimum((was + now) / 2, 1)
+    is_clear = np.abs(now - was) > _CLEAR_STEP * np.sqrt(mean * (1 - mean) * spread)
+    for label, samples, more, less in (("Came", after, now, was), ("Went", before, was, now)):
         named = [
             f"{_quoted(phrase)} {was[feature]:.0%} → {now[feature]:.0%}"
-            for phrase, feature in _phrases(samples, gain)
+            for phrase, feature in _phrases(samples, more, (more - less) * is_clear)
         ]
         if named:
             yield Fact(label, f"{'; '.join(named)} of replies", quotes=True)
@@ -93,17 +99,22 @@ def _shares(samples: Samples) -> np.ndarray:
     return shares
 
 
-def _phrases(samples: Samples, gain: np.ndarray) -> list[tuple[str, int]]:
+def _phrases(samples: Samples, shares: np.ndarray, gain: np.ndarray) -> list[tuple[str, int]]:
     """Those of the kept texts that gained most, with their features. No two share a token."""
     seen: Counter[tuple[tuple[str, ...], int]] = Counter()
-    texts = [reply.text for own in samples.values() for reply in own]
+    texts = [reply.text for own in samples.values() for reply in own if reply.text]
     for found in map(tokens, texts):
         alone, pairs = hashes(found)
-        seen.update(zip(pairwise(found), pairs[1:-1].tolist(), strict=True))
-        seen.update(zip(zip(found), alone.tolist(), strict=True))
-    gained = [each for each in seen if gain[each[1]] >= _LEAST_STEP and FIGURE not in each[0]]
-    # A pair says more than a token. Of phrases that share a hash, the commonest is the true one.
-    gained.sort(key=lambda each: (-gain[each[1]] * len(each[0]) ** 0.2, -seen[each]))
+        seen.update(set(zip(pairwise(found), pairs[1:-1].tolist(), strict=True)))
+        seen.update(set(zip(zip(found), alone.tolist(), strict=True)))
+    gained = [
+        (phrase, feature)
+        for (phrase, feature), count in seen.items()
+        if gain[feature] >= _LEAST_STEP and FIGURE not in phrase
+        # A rare phrase can have the hash of a common one.
+        if count >= max(2, shares[feature] * len(texts) / 2)
+    ]
+    gained.sort(key=lambda each: (-gain[each[1]] * len(each[0]) ** 0.2, each))  # pairs say more
     chosen: list[tuple[str, int]] = []
     used: set[str | int] = set()
     for phrase, feature in gained:
@@ -115,7 +126,9 @@ def _phrases(samples: Samples, gain: np.ndarray) -> list[tuple[str, int]]:
 
 
 def _quoted(phrase: str) -> str:
-    return "“" + phrase.replace("\n", "↵") + "”"
+    """Line breaks are made visible, and so are spaces other than one between two tokens."""
+    shown = re.sub(r"(?<!\S) | (?!\S)", "␣", phrase).replace("\n", "↵")
+    return f"“{shown}”"
 
 
 def _pair(case_id: str, before: str, pool: Pool) -> Sample:

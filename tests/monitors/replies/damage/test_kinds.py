@@ -1,6 +1,9 @@
+from collections import Counter
+
 import pytest
 
-from driftwatch.monitors.replies.damage.kinds import signs
+from driftwatch.monitors.replies.damage.kinds import Kind, signs
+from driftwatch.monitors.replies.damage.statistics import counts, to_count
 from driftwatch.records.calls import Reply, ToolCall
 
 PLAIN = "Your parcel left our depot on Monday, and should reach you within three working days."
@@ -39,6 +42,14 @@ def test_what_the_provider_says_of_a_reply_counts():
 def test_only_a_reply_that_neither_says_nor_does_anything_is_empty():
     assert signs(Reply(" \n")).keys() == {"empty"}
     assert not signs(Reply("", tool_calls=(ToolCall("look", {}),)))
+
+
+def test_reply_with_many_stray_scripts_counts_once():
+    def counted(*texts):
+        return {"q": Counter(sign for text in texts for sign in to_count(signs(Reply(text))))}
+
+    past, now = counted(*[PLAIN] * 3), counted(PLAIN, PLAIN, f"{PLAIN} 好 สวัสดี привет")
+    assert counts(Kind.SCRIPT, past, now).tolist() == [[3], [1]]
 
 
 def test_any_turn_of_a_conversation_counts():

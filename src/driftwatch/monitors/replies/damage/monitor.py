@@ -227,5 +227,5 @@ def _counted(attempts: Iterable[Attempt]) -> Signs:
     for attempt in attempts:
         if attempt.reply:
             own = found.setdefault(attempt.case_id, Counter())
-            own.update([statistics.REPLIES, *kinds.signs(attempt.reply)])
+            own.update(statistics.to_count(kinds.signs(attempt.reply)))
     return {case_id: dict(own) for case_id, own in found.items()}

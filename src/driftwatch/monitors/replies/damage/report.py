@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, zip_longest
 
 from driftwatch.monitors.replies.damage.kinds import Kind, place_of, signs
-from driftwatch.monitors.replies.damage.statistics import Known, counts, signs_of
+from driftwatch.monitors.replies.damage.statistics import Known, counts, signs_of, stray_scripts
 from driftwatch.records.attempts import Attempt
 from driftwatch.records.messages import Fact, Sample
 from driftwatch.records.text import plural, some
@@ -35,7 +35,11 @@ def facts(known: Known) -> Iterator[Fact]:
             f"before, {shown_before:.0f} of {before:.0f}"
         )
         if kind is Kind.SCRIPT:
-            found = (signs_of(kind, known.past[i], own) for i, own in reported.items())
+            found = (
+                stray_scripts(known.past[case_id], sign)
+                for case_id, own in reported.items()
+                for sign in signs_of(kind, known.past[case_id], own)
+            )
             text = f"{some(sorted(set(chain(*found))))} characters in {text}"
         yield Fact(_WORDS[kind], text)
 

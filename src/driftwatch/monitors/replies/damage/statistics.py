@@ -1,7 +1,7 @@
 """Whether replies are damaged more often than each case's own past has them."""
 
 from collections import Counter
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Collection, Generator, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
@@ -11,6 +11,7 @@ import numpy as np
 from driftwatch.monitors.replies.damage.kinds import Kind
 from driftwatch.stats.exact import Array, p_worse
 from driftwatch.stats.inquiry import Plan
+from driftwatch.stats.significance import weights_of
 
 REPLIES = "replies"
 # By case id: how many replies there were, under `REPLIES`, and how many showed each sign.
@@ -25,6 +26,7 @@ _HOPEFUL_LEVEL = 0.3  # what the first of them must reach, for more to be made
 _REPAIRED_LEVEL, _AS_BEFORE_LEVEL = 0.001, 0.3
 _ROUNDS = (1, 2)  # the size of each, in multiples of the first
 _FRESH_A_CASE, _FRESH_IN_ALL = 3, 18  # the least of each, in the first round
+_HEAVIEST = 3
 _WARY_RUNS = 24
 _NOT_SCRIPTS = frozenset({REPLIES, *Kind})
 
@@ -153,18 +155,31 @@ def counts(kind: Kind, past: Signs, signs: Signs) -> Array:
     for column, (case_id, usual) in enumerate(past.items()):
         if own := signs.get(case_id):
             shown = sum(own[sign] for sign in signs_of(kind, usual, own))
-            found[:, column] = own[REPLIES], min(shown, own[REPLIES])
+            found[:, column] = own[REPLIES], shown
     return found
 
 
+def to_count(signs: Collection[str]) -> list[str]:
+    """Of one reply. Its scripts are one sign, such as `Latin+Thai`, so that it counts once."""
+    scripts = "+".join(sorted(sign for sign in signs if sign not in _NOT_SCRIPTS))
+    return [REPLIES, *(sign for sign in signs if sign in _NOT_SCRIPTS), *filter(None, [scripts])]
+
+
 def signs_of(kind: Kind, usual: Mapping[str, int], signs: Iterable[str]) -> list[str]:
-    """Those that count as this kind. A script does unless most past replies use it."""
+    """Those that count as this kind."""
     if kind is not Kind.SCRIPT:
         return [sign for sign in signs if sign == kind]
-    scripts = [sign for sign in signs if sign not in _NOT_SCRIPTS]
+    return [sign for sign in signs if sign not in _NOT_SCRIPTS and stray_scripts(usual, sign)]
+
+
+def stray_scripts(usual: Mapping[str, int], sign: str) -> list[str]:
+    """The sign's scripts, less those that most of the case's past replies use."""
+    used: Counter[str] = Counter()
+    for each in usual.keys() - _NOT_SCRIPTS:
+        used.update(dict.fromkeys(each.split("+"), usual[each]))
     # Where the usual reply is a bare number, words are another answer and not a stray script.
-    usual_ones = {s for s, n in usual.items() if s not in _NOT_SCRIPTS and 2 * n >= usual[REPLIES]}
-    return [script for script in scripts if script not in (usual_ones or {"Latin"})]
+    common = {script for script, n in used.items() if 2 * n >= usual[REPLIES]} or {"Latin"}
+    return [script for script in sign.split("+") if script not in common]
 
 
 def added(*parts: Signs) -> dict[str, dict[str, int]]:
@@ -191,5 +206,7 @@ def _p_values(known: Known, signs: Signs) -> dict[Kind, float]:
             1
         ].any():
             before = known.reported.get(kind, known.past)
-            found[kind] = p_worse(counts(kind, known.past, before), now)
+            usual = counts(kind, known.past, before)
+            # As with failures, it counts for more in a case where it is rare.
+            found[kind] = p_worse(usual, now, np.clip(weights_of(usual + now), 1, _HEAVIEST))
     return found
