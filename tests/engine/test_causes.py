@@ -61,9 +61,14 @@ async def test_a_page_names_only_the_deploys_since_its_cases_last_passed(system)
     assert [f"r{n}" in facts["Deploys"] for n in range(101, 105)] == [False, True, True, False]
 
 
-async def test_a_swap_after_a_deploy_that_no_full_run_checked_blames_neither(system):
-    await system.deploy("r101")
+@pytest.mark.parametrize("swap_first", [False, True])
+async def test_a_swap_and_a_deploy_between_two_full_runs_blame_neither(system, swap_first):
+    if not swap_first:
+        await system.deploy("r101")
     system.model, system.line.broken = "model-2", FALLEN
+    if swap_first:
+        await system.run(Tier.SMOKE)
+        await system.deploy("r101")
     await system.run()
 
     cause, facts = paged(system)

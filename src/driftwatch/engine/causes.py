@@ -113,10 +113,12 @@ def changes_at_onset(
     changes = changes_between(last_good or watch.baseline, first_bad, deploys)
     if not (last_good and deploys and new_models(last_good.target.served, run.target)):
         return changes
-    after = (
-        point for tier in Tier for point in session.runs.points(run.watch, tier, deploys[-1].at)
-    )
-    return replace(changes, swapped_later=any(p.served == last_good.target.name for p in after))
+    points = [
+        p for tier in Tier for p in session.runs.points(run.watch, tier, last_good.started_at)
+    ]
+    old_after = any(p.served == last_good.target.name and p.at >= deploys[-1].at for p in points)
+    new_before = any(p.served == run.target.name and p.at < deploys[0].at for p in points)
+    return replace(changes, swapped_apart=old_after or new_before)
 
 
 def _explained(session: Session, run: Run, changes: Changes, clues: Clues) -> Explanation:

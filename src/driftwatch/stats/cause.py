@@ -21,9 +21,7 @@ class Changes:
     deploys: Sequence[Deploy]
     target: str  # what became of the served model, in words
     judge: str
-    swapped_later: bool = (
-        False  # the old model still served after the last deploy, and now does not
-    )
+    swapped_apart: bool = False  # the served model changed too, but not at a deploy
 
     @property
     def ours(self) -> list[str]:
@@ -65,8 +63,8 @@ def what_moved(changes: Changes, clues: Clues) -> tuple[Cause, str]:
         return Cause.RETRIEVAL, " ".join(seen)
     if retrieval and retrieval.is_unclear:
         return Cause.UNKNOWN, " ".join([*seen, "The documents changed too, which may be why."])
-    if changes.swapped_later:
-        return Cause.UNKNOWN, " ".join([*seen, "The model changed after the deploy, not with it."])
+    if changes.swapped_apart:
+        return Cause.UNKNOWN, " ".join([*seen, "The model did not change at the deploy."])
     if changes.ours:
         return Cause.CONFIG, " ".join(seen)
     if not clues.judged:

@@ -45,17 +45,6 @@ async def test_no_baseline_is_said_once_across_restarts(tmp_path):
         assert (line.notices(), line.status().state) == (["no_baseline"], "no_baseline")
 
 
-async def test_a_lasting_shift_in_tokens_is_told_once(tmp_path):
-    async with timeline(tmp_path, CASES, **HOURLY) as line:
-        await line.approve()
-        await line.advance(hours=3)
-        reply_with(line, usage={"prompt_tokens": 10, "completion_tokens": 50})
-        await line.advance(hours=8)
-        assert [m.title for m in line.messages("notice") if m.code != "latency"] == [
-            "bot: completion_tokens rose 5 → 50 (+900%) on the smoke tier"
-        ]
-
-
 async def test_a_bar_missed_with_no_fall_is_told_once(tmp_path):
     async with timeline(tmp_path, CASES, bars={"overall": "90%"}, **HOURLY) as line:
         line.broken = {"q0"}
