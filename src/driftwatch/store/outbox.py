@@ -157,6 +157,12 @@ class Outbox(Repository):
     def defer(self, entry: OutboxEntry, problem: str, due_at: datetime) -> None:
         self._change(outbox.c.id == entry.id, PENDING, problem=problem, due_at=due_at)
 
+    def count_as_tried(self, destination: str) -> None:
+        """The entries that waited behind one that failed."""
+        self._change(
+            (outbox.c.destination == destination) & (outbox.c.tries == 0), PENDING, tries=1
+        )
+
     def park(self, entry: OutboxEntry, problem: str) -> None:
         self._change(outbox.c.id == entry.id, PENDING, state=PARKED, problem=problem)
 

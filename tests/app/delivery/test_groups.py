@@ -143,3 +143,20 @@ async def test_an_incident_that_ended_while_slack_was_down_calls_no_one(tmp_path
         (told,) = line.slack.texts()
         assert "could not be delivered" in told
         assert "here" not in told
+
+
+async def test_reminders_that_waited_only_seconds_behind_a_failed_page_call_no_one(tmp_path):
+    drift = {"remind_every": "8s", "confirm_after": 0}
+    async with timeline(tmp_path, numbered_cases(4), drift=drift) as line:
+        await line.approve()
+        line.slack.failure = 500
+        for broken in (FALLEN, set()):
+            line.broken = broken
+            await line.watcher.transact(lambda tx: tx.request_run("full"))
+            await line.advance(seconds=20)
+        assert line.told()[-2:] == ["reminder", "resolved"]
+
+        line.slack.failure = None
+        await line.advance(seconds=40)
+        (told,) = line.slack.texts()
+        assert "could not be delivered" in told

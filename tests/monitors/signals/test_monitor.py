@@ -130,7 +130,9 @@ async def test_unnamed_signal_sends_one_notice_and_cost_follows_it(tmp_path):
         line.folder.watch["target"]["price"] = {"input_per_million": 1, "output_per_million": 10}
         await line.approve(3)
         await run(line, 200, times=4)
-        assert [code for code in line.notices() if code != "latency"] == ["signal_moved"]
+        assert [m.code for m in line.messages("notice") if "latency" not in m.title] == [
+            "signal_moved"
+        ]
         assert not line.incidents()
         assert (await gate(line)).verdict == "pass"
 

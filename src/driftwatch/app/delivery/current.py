@@ -104,5 +104,6 @@ def _also_hit(members: Sequence[Incident[object]]) -> Iterator[Fact]:
 def _in_brief(status: WatchStatus) -> str:
     runs = [each.last for each in status.tiers if each.last and each.tier is not Tier.HOLDOUT]
     last = max(runs, key=lambda run: run.started_at, default=None)
-    rate = f" ({percent(last.rate)})" if last and last.measured else ""
+    age = span(status.at - last.started_at) if last else ""
+    rate = f" ({percent(last.rate)}, {age} ago)" if last and last.measured else ""
     return f"{environment_of(status.name)}: {status.state.words}{rate}"

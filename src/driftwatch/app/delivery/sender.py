@@ -91,6 +91,8 @@ class OutboxSender:
         while entry := next((e for e in outbox.heads() if e.destination == destination), None):
             if not self._may_go(session, entry, now):
                 return None
+            if entry.tries:
+                outbox.count_as_tried(destination)
             leader = self._groups.leader(session, entry)
             # A reminder names every member of its group, so the others' would add nothing.
             is_repeat = leader and entry.message.kind is MessageKind.REMINDER
