@@ -95,5 +95,5 @@ def test_a_removed_watch_stops_firing_in_alertmanager(tmp_path):
         del config["watches"]["other"]
         here.folder.save()
         wait_for(lambda: [alert["labels"]["watch"] for alert in pager.alerts()] == ["bot"])
-        wait_for(lambda: here.said("other: the watch was removed"))
+        wait_for(lambda: here.said("other: closed unrepaired: the watch was removed"))
         assert [incident.watch for incident in here.incidents()] == ["bot"]

@@ -194,7 +194,7 @@ async def test_gauge_and_chart_outlive_retention(tmp_path):
         status = line.status()
         chart = line.read(lambda s: signal_charts(s, status, Tier.FULL, START, line.now, []))[0]
         assert (chart.name, chart.latest, chart.approved) == (TOKENS, "120", "100")
-        assert chart.points[0][1] == chart.baseline > chart.points[1][1]
+        assert chart.points[0][1] == chart.baselines[0][2] > chart.points[1][1]
 
 
 async def test_loosening_a_signal_weakens_the_gate_and_a_misspelt_one_is_refused(tmp_path):
