@@ -177,8 +177,9 @@ def test_the_manual_names_every_metric_and_no_other():
     documented = re.findall(r"(?m)^\| `driftwatch_(\w+)` \|([^|]*)\|", page)
     counters = [f"{name}_total" for name in metrics.COUNTERS]
     assert {name for name, _ in documented} == {*metrics.GAUGES, *counters, *metrics.HISTOGRAMS}
+    optional = {"traffic_covered_ratio": set(), "deploy_timestamp_seconds": {"version"}}
     for name, labels in documented:
-        published = PUBLISHED[f"{name}_count" if name in metrics.HISTOGRAMS else name]
+        published = (PUBLISHED | optional)[f"{name}_count" if name in metrics.HISTOGRAMS else name]
         assert set(re.findall(r"`(\w+)`", labels)) == published, name
 
 

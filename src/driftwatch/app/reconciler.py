@@ -31,12 +31,14 @@ from driftwatch.engine.observations import (
     Update,
 )
 from driftwatch.engine.profile import FAILED_MONITORS
+from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Confirmation, Ending, Finding, IncidentKind
 from driftwatch.records.messages import Fact
 from driftwatch.stats.cause import replies_change
 from driftwatch.stats.falls import Exclusion
 
 log = structlog.get_logger()
+_RECENT = timedelta(minutes=5)
 
 # A run's confirmations are made in this order, and then by name. Changed replies come first, so
 # that a fall can name them as its cause. A wide fall comes before its critical cases, so that
@@ -140,6 +142,7 @@ class Reconciler:
                 incidents.report(tx, replace(seen, finding=replace(finding, facts=facts)))
             case Problem():
                 incidents.report(tx, seen)
+                self._check_other_environments(seen)
             case Update():
                 incidents.update(tx, seen)
             case Ended() if incident := tx.view.incident(seen.kind, seen.subject):
@@ -164,6 +167,18 @@ class Reconciler:
                     "confirmation_planned", watch=tx.watch, tier=run.tier, kind=job.kind, run=run.id
                 )
             tx.session.confirmations.add(job)
+
+    def _check_other_environments(self, problem: Problem) -> None:
+        """On-call may move traffic to one that looks well, so its result must be recent."""
+        tx, finding = self._tx, problem.finding
+        run = tx.session.runs.get(finding.run_id or "") if finding.cases else None
+        if not (run and problem.pages and tx.settings.page and run.tier is not Tier.HOLDOUT):
+            return
+        for name in set(tx.messaging.project.environments_of(tx.watch)) - {tx.watch}:
+            last = tx.session.runs.latest(name, run.tier)
+            is_old = last and last.started_at < run.started_at - _RECENT
+            if is_old and not tx.session.runs.active(name):
+                replace(tx, watch=name).request_run(run.tier)
 
     def _notify(self, notices: Iterable[Notice]) -> None:
         sent = set()

@@ -190,7 +190,7 @@ def accept(
             for each in dict.fromkeys(ids):
                 talk = reviewing.conversation_of(session, built.suite_name, each)
                 fields["reference"] = talk.reply if use_reply else reference
-                case = reviewing.case_of(session, built, talk, given, fields)
+                case = reviewing.case_of(built, talk, given, fields)
                 made.append((talk, case, *reviewing.file_of(built, case, output)))
         for talk, case, path, _ in made:
             reviewing.accept(context, talk.key, case, path)

@@ -50,7 +50,7 @@ def changes_between(good: Run | Baseline | None, bad: Run, deploys: Sequence[Dep
 def what_moved(changes: Changes, clues: Clues) -> tuple[Cause, str]:
     """The cause, and its evidence in words."""
     old, seen, retrieval = clues.old_replies, [changes.target], clues.retrieval
-    if clues.tokens:
+    if clues.tokens and round(clues.tokens[0]) != round(clues.tokens[1]):
         seen.append("Output tokens a reply: {:.0f} → {:.0f}.".format(*clues.tokens))
     if changes.ours:
         seen.insert(0, f"Since the last good run: {'; '.join(changes.ours)}.")

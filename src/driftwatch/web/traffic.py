@@ -92,7 +92,7 @@ def _decide(context: Context, chosen: str, decision: Review, form: Mapping[str, 
             return following
         if decision is Review.ACCEPTED:
             given = _expectations(form, conversation.reply)
-            case = reviewing.case_of(session, watch, conversation, _text(form, "input"), given)
+            case = reviewing.case_of(watch, conversation, _text(form, "input"), given)
     if decision is not Review.ACCEPTED:
         reviewing.decide(context, conversation.key, decision)
         return following

@@ -41,6 +41,16 @@ async def test_a_later_member_joins_without_a_mention(regions):
     assert "incident 1, of bot@eu" in second
 
 
+async def test_a_page_has_a_region_run_that_has_not_run_lately(regions):
+    regions.broken["eu"] = regions.broken["us"] = FALLEN
+    regions.now += timedelta(minutes=30)
+    await regions.run("bot@eu")
+
+    (page,) = regions.slack.texts()
+    assert "bot@us, incident 2" in page
+    assert "staging: at baseline (100.0%, 60 s ago)" in page
+
+
 async def test_different_harm_in_another_region_calls_again(regions):
     regions.broken["eu"], regions.broken["us"] = FALLEN, OTHERS
     await regions.run()

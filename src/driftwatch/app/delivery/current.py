@@ -90,7 +90,8 @@ def _delay(
         yield Fact("Delayed", f"this waited {span(waited)} to be sent; the incident is now {state}")
     if entry.message.kind is MessageKind.RESOLVED:
         others = session.outbox.of_incident(incident.id, entry.destination)
-        if not any(e.state == SENT and e.message.kind is MessageKind.PAGE for e in others):
+        pages = [each for each in others if each.message.kind is MessageKind.PAGE]
+        if pages and not any(each.state == SENT for each in pages):
             yield Fact("No page", "its page could not be delivered while it was open")
 
 

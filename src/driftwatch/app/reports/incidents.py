@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from driftwatch.engine.alerting import repairs
+from driftwatch.engine.alerting.incidents import RECHECK_RESULT
 from driftwatch.engine.config.watch_settings import parse_schedule
 from driftwatch.engine.model_changes import JUDGE, TARGET
 from driftwatch.engine.profile import PROFILE
@@ -72,14 +73,9 @@ def waiting_for(session: Session, incident: Incident[object], now: datetime) -> 
     if repaired:
         detail = f"a run looked repaired, but fresh attempts did not end the incident; {coming}"
         return Waiting("waiting for a repair", detail, next(iter(repaired.values())).run_id)
-    runs = filter(None, (session.runs.latest(incident.watch, tier) for tier in tiers))
-    last = max(runs, key=lambda run: run.started_at, default=None)
-    if not (last and last.finished_at and last.finished_at > incident.opened_at):
-        return Waiting("waiting for a repair", coming)
-    signal = signal_in_words(incident, last)
-    result = f"the {last.tier} run gave {signal}" if signal else last.result_in_words
-    detail = f"at {moment(last.finished_at)}, {result}; {coming}"
-    return Waiting("waiting for a repair", detail, last.id)
+    if results := [e for e in session.incidents.events(incident.id) if e.kind == RECHECK_RESULT]:
+        coming = f"at the recheck of {moment(results[-1].at)}, {results[-1].text}; {coming}"
+    return Waiting("waiting for a repair", coming)
 
 
 def can_end(confirmation: Confirmation, incident: Incident[object]) -> bool:

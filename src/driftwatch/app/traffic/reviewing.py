@@ -20,7 +20,6 @@ from driftwatch.records.faults import UserError
 from driftwatch.records.text import excerpt
 from driftwatch.records.traffic import Conversation, Review
 from driftwatch.store.session import Session
-from driftwatch.suites.case_ids import slug
 from driftwatch.suites.case_writing import case_data, write_cases
 from driftwatch.suites.retired import retired_ids
 from driftwatch.suites.yaml_writing import dump_yaml
@@ -92,7 +91,6 @@ def conversation_of(session: Session, watch: str, conversation_id: str) -> Conve
 
 
 def case_of(
-    session: Session,
     watch: Watch,
     conversation: Conversation,
     text: str | None,
@@ -101,12 +99,7 @@ def case_of(
     """`text` takes the place of the question. `given` says what a right reply must do."""
     if not (question := (conversation.question if text is None else text).strip()):
         raise UserError("the case's input is empty")
-    coverage = results.stored(session, watch.suite_name)
-    proposals = coverage.proposals if coverage else ()
-    topic = next((p.topic for p in proposals if p.key == conversation.key), None)
-    words = coverage.topic(topic).words if coverage and topic else ()
-    # An id reaches alerts, so it has only words that many customers used.
-    name = f"{slug(' '.join(words)) or 'traffic'}-{conversation.id[-6:]}"
+    name = f"traffic-{conversation.id[-8:]}"  # an id reaches alerts, so it holds no customer's word
     if name in watch.all_keys:
         raise UserError(f"{conversation.id} is the case `{name}` already")
     if not any(

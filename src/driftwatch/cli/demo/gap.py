@@ -41,6 +41,6 @@ async def close_a_gap(stage: Stage, shop: Shop, store: Store) -> None:
 def _accept_first(context: Context, coverage: Coverage, reference: str) -> str:
     with context.store.read() as session:
         talk = reviewing.open_proposals(session, WATCH, coverage)[0].conversation
-        case = reviewing.case_of(session, context.watch, talk, None, {"reference": reference})
+        case = reviewing.case_of(context.watch, talk, None, {"reference": reference})
     reviewing.accept(context, talk.key, case, reviewing.file_of(context.watch, case, None)[0])
     return talk.question

@@ -15,6 +15,7 @@ from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Ending, Incident, IncidentEvent
 from driftwatch.records.messages import Fact, IncidentRef, Message, MessageKind
 from driftwatch.records.runs import Run
+from driftwatch.records.signals import amount
 from driftwatch.records.text import moment, span
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
@@ -25,6 +26,7 @@ log = structlog.get_logger()
 
 SILENCE: Key[datetime] = Key("silence", datetime)  # when a silence of the whole watch ends
 SILENCED_BY: Key[str] = Key("silenced_by", str)
+RECHECK_RESULT = "recheck result"  # the kind of an event
 _RECHECKING: Key[list[Tier]] = Key("rechecking", list[Tier])  # by incident: results still to come
 
 
@@ -98,7 +100,10 @@ def record_recheck_result(tx: WatchTransaction, run: Run) -> None:
     for incident in tx.session.incidents.open(tx.watch):
         key = _RECHECKING.of(str(incident.id))
         if run.tier in (tiers := tx.session.memory.get(tx.watch, key) or []):
-            event = IncidentEvent(tx.now, "recheck result", run.result_in_words)
+            result = run.result_in_words
+            if (signal := incident.subject) in run.signals:
+                result += f", with {signal} {amount(signal, run.signals[signal])}"
+            event = IncidentEvent(tx.now, RECHECK_RESULT, result)
             tx.session.incidents.log(incident.id, event)
             tx.session.memory.put(tx.watch, key, [t for t in tiers if t is not run.tier] or None)
 
