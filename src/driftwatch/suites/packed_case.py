@@ -22,6 +22,12 @@ def _packed(name: str) -> Any:
 class _PackedCase(Case):
     __slots__ = ()
     input, metadata, tool_results = map(_packed, _BULK)
+    __hash__ = Case.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        """A dataclass equals only its own class, but packing changes no value."""
+        names = (each.name for each in fields(Case) if each.compare)
+        return isinstance(other, Case) and all(getattr(self, n) == getattr(other, n) for n in names)
 
 
 def compact(case: Case) -> Case:
