@@ -48,6 +48,11 @@ def project(request, tmp_path, release):
         yield project
 
 
+def logged(daemon, event):
+    """From format 3 on, there is also a staging environment, whose deploy waits for its run."""
+    return [each for each in daemon.events(event) if each["watch"] != "bot@staging"]
+
+
 def check_that_it_prints_what_it_printed(project):
     for file in project.printed.iterdir():
         then = json.loads(file.read_text())
@@ -65,8 +70,8 @@ def test_it_opens_whole_and_its_open_incidents_page_no_more_and_resolve(project)
     project.env["FORMATS_BROKEN"] = "q0 q1 s0 s1 s2"
     with project.serving() as daemon:
         project.run("incidents", "recheck", 4)
-        wait_for(lambda: len(project.told("resolved")) == 2 and daemon.events("run_finished"))
-        assert daemon.events("incident_paged") == []
+        wait_for(lambda: len(project.told("resolved")) == 2 and logged(daemon, "run_finished"))
+        assert logged(daemon, "incident_paged") == []
 
     project.env["FORMATS_BROKEN"] = "s0 s1 s2"
     with project.serving():

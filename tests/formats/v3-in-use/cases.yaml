@@ -1,0 +1,6 @@
+- {case_id: q0, input: q0, expected: right, criteria: [], category: safety}
+- {case_id: q1, input: q1, expected: right, criteria: []}
+- {case_id: q2, input: q2, expected: right, criteria: []}
+- {case_id: q3, input: q3, expected: right, criteria: []}
+- {case_id: q4, input: q4, expected: right, criteria: []}
+- {case_id: q5, input: q5}

@@ -1,0 +1,3 @@
+version: "1"
+criteria:
+  correct: {question: "Is the answer right?"}
