@@ -2,11 +2,14 @@ import re
 from pathlib import Path
 
 import pytest
+from aiohttp import web
 
 from driftwatch.app import registry
 from driftwatch.engine import monitor, observations
 from driftwatch.records import cases, incidents
 from driftwatch.store.memory import Key
+from tests.monitors.replies import test_monitor as replies
+from tests.support.chat_server import completion
 from tests.support.projects import numbered_cases
 from tests.support.timeline import timeline
 
@@ -101,3 +104,20 @@ async def test_a_failure_outside_screening_is_not_green_either(tmp_path, monkeyp
         await line.advance(minutes=35)
         assert [i.subject for i in line.incidents()] == ["drift"]
         assert line.status().failed_monitors == ("drift",)
+
+
+async def test_a_signals_page_names_a_change_of_replies(tmp_path):
+    tokens = 100
+
+    async def reply(request):
+        text = line.server.answer((await request.json())["messages"][-1]["content"])
+        usage = {"prompt_tokens": 10, "completion_tokens": tokens}
+        return web.json_response({**completion(text), "usage": usage})
+
+    async with timeline(tmp_path, replies.cases(), signals={"completion_tokens": None}) as line:
+        line.server.answer, line.server.raw = replies.speaking("a"), reply
+        await line.approve()
+        tokens = 200
+        await replies.swap(line, "b")
+        (page,) = line.messages("page")
+    assert any("The target's replies changed on" in fact.text for fact in page.facts)

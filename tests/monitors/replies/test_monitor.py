@@ -520,20 +520,3 @@ async def test_labels_on_a_candidates_replies_do_not_count_for_the_targets_new_o
     await judged.load()
     assert judged.status().calibration.needs("target_replies").startswith("0 of ")
     assert "target_replies" in judged.status().calibration.due
-
-
-async def test_signal_page_names_a_change_of_replies(fresh):
-    def reply(tokens):
-        async def raw(request):
-            text = fresh.server.answer((await request.json())["messages"][-1]["content"])
-            usage = {"prompt_tokens": 10, "completion_tokens": tokens}
-            return web.json_response({**completion(text), "usage": usage})
-
-        return raw
-
-    fresh.folder.watch["signals"], fresh.server.raw = {"completion_tokens": None}, reply(100)
-    await fresh.approve()
-    fresh.server.raw = reply(200)
-    await swap(fresh, "b")
-    [page] = fresh.messages("page")
-    assert "The target's replies changed on" in facts(page)["What moved"]
