@@ -16,10 +16,16 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import numpy as np
-from simulated_suites import TYPICAL_JUDGE, Trials, judged_suite, suite_with, typical_suite
+from simulated_suites import (
+    TYPICAL_JUDGE,
+    GapTrials,
+    Trials,
+    judged_suite,
+    suite_with,
+    typical_suite,
+)
 
 from driftwatch.app.simulation.critical import critical_pages
-from driftwatch.app.simulation.holdout import GapTrials
 from driftwatch.app.simulation.suites import (
     BASELINE_REPEATS,
     as_counts,

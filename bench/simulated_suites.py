@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from driftwatch.app.simulation import holdout as gap_forecasting
 from driftwatch.app.simulation import trials as forecasting
 from driftwatch.app.simulation.suites import TYPICAL, Criterion, Suite, unmeasured
 from driftwatch.app.simulation.tier import Event
@@ -96,4 +97,18 @@ class Trials(forecasting.Trials):
                 if after:
                     tier.skip(worse, after)
                 delays.append(tier.runs_until(Event.PAGED, then(self.rng, worse), most))
+        return Delays(tuple(delays), most)
+
+
+class GapTrials(gap_forecasting.GapTrials):
+    def resolving(self, holdout: Change, trials: int, most: int, repaired: bool) -> Delays:
+        """Runs from a page to its resolution, among holdout falls that paged."""
+        delays = []
+        for _ in range(trials):
+            watch = self._start()
+            tuned, good = watch.tuned.chances, watch.holdout.chances
+            worse = holdout(self.rng, good)
+            if watch.runs_until(Event.PAGED, tuned, worse, most):
+                after = good if repaired else worse
+                delays.append(watch.runs_until(Event.RESOLVED, tuned, after, most))
         return Delays(tuple(delays), most)

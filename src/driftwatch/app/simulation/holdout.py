@@ -110,18 +110,6 @@ class GapTrials:
             delays.append(watch.runs_until(Event.PAGED, *chances, most))
         return Delays(tuple(delays), most)
 
-    def resolving(self, holdout: Change, trials: int, most: int, repaired: bool) -> Delays:
-        """Runs from a page to its resolution, among holdout falls that paged."""
-        delays = []
-        for _ in range(trials):
-            watch = self._start()
-            tuned, good = watch.tuned.chances, watch.holdout.chances
-            worse = holdout(self.rng, good)
-            if watch.runs_until(Event.PAGED, tuned, worse, most):
-                after = good if repaired else worse
-                delays.append(watch.runs_until(Event.RESOLVED, tuned, after, most))
-        return Delays(tuple(delays), most)
-
     def _start(self) -> SimulatedGap:
         tuned, holdout = self.draw_tuned(self.rng), self.draw_holdout(self.rng)
         return SimulatedGap(self.rng, tuned, holdout, self.repeats, self.policy, self.noise)
