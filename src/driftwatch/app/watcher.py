@@ -130,26 +130,31 @@ class Watcher:
 
     async def confirm(self, confirmation: Confirmation) -> bool:
         """Make the fresh attempts that a run called for. False where another process is on it."""
-        store = self.context.store
-        if not await self.transact(
+        take = self.transact(
             lambda tx: tx.session.confirmations.take(confirmation, tx.now, tx.now + LEASE)
-        ):
-            return False
+        )
+        taken = asyncio.create_task(take)
+        try:
+            if await asyncio.shield(taken):
+                await self._inquire_and_settle(confirmation)
+            return taken.result()
+        except asyncio.CancelledError:  # give up the lease, so that the next process need not wait
+            with suppress(StoreError):
+                if await taken:
+                    await asyncio.shield(
+                        self.transact(lambda tx: tx.session.confirmations.hold(confirmation, None))
+                    )
+            raise
+
+    async def _inquire_and_settle(self, confirmation: Confirmation) -> None:
         try:
             conclusion, stopped = await self._inquire(confirmation)
-        except asyncio.CancelledError:
-            with suppress(StoreError):
-                await asyncio.shield(
-                    store.writing(lambda s: s.confirmations.hold(confirmation, None))
-                )
-            raise
         except StoreError:
             await self.transact(lambda tx: self._settle(tx, confirmation, None, None))
             raise
         except Exception as error:
             conclusion, stopped = partial(_raise, error), None
         await self.transact(lambda tx: self._settle(tx, confirmation, conclusion, stopped))
-        return True
 
     async def tick(self) -> None:
         """What falls due with time alone: overdue runs, reminders and the digest."""

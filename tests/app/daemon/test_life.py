@@ -1,6 +1,7 @@
 """Starting, stopping and coming back."""
 
 import json
+import time
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
@@ -29,6 +30,24 @@ def test_sigterm_keeps_the_attempts_made_and_the_next_run_goes_on_from_them(tmp_
         assert here.runs()[1].score.tally == (4, 0)
         assert len(here.server.requests) == 4 + 1  # only the call that was cut off is made again
         assert daemon.metric("pass_ratio", tier="full") == 1
+
+
+def test_sigterm_finishes_the_page_that_is_being_sent(tmp_path):
+    with site(tmp_path, bars={"critical": ["default"]}) as here:
+        here.broken.add("q0")
+        answer = here.slack.answer
+
+        def answer_after_a_stop(*request):
+            if here.incidents() and not here.said("critical"):
+                here.started[0].process.terminate()
+                time.sleep(0.5)  # for the stop to reach the sender
+            return answer(*request)
+
+        here.slack.answer = answer_after_a_stop
+        daemon = here.start("serve")
+        assert daemon.process.wait(60) == 0
+        assert len(here.said("critical")) == 1
+        assert here.sql("SELECT DISTINCT state, tries FROM outbox") == [("sent", 1)]
 
 
 def test_after_downtime_a_tier_catches_up_once(tmp_path):

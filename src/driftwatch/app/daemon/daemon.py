@@ -110,10 +110,10 @@ class Daemon:
             yield
         finally:
             self._timer.stop()
-            await self._tasks.cancel_all()
+            await self._tasks.cancel_all(but="deliver")
             if self._schedules:
                 with suppress(TimeoutError, StoreError):
-                    await asyncio.wait_for(self._sender.deliver_all(), self._timing.last_messages)
+                    await asyncio.wait_for(self._send_last_messages(), self._timing.last_messages)
             if self._jobs:
                 await self._jobs.close()
             await _close(self._watches.loaded)
@@ -209,6 +209,11 @@ class Daemon:
                     if watcher.watch.has_cases(tier):
                         self._fire(watch, tier)
                 await watcher.tick()
+
+    async def _send_last_messages(self) -> None:
+        """A message that was cut off would be sent twice, and hold up the rest for its lease."""
+        await asyncio.gather(*self._tasks.under_way("deliver"))
+        await self._sender.deliver_all()
 
     async def _listen_to_slack(self, slack: SlackSettings) -> None:
         from driftwatch.app.daemon.slack_requests import SlackRequests

@@ -47,8 +47,9 @@ class Tasks:
         if name in self._running:
             self._running[name].cancel()
 
-    async def cancel_all(self) -> None:
-        while tasks := list(self._running.values()):
+    async def cancel_all(self, but: str | None = None) -> None:
+        """`but` is a kind of work to leave running."""
+        while tasks := [task for name, task in self._running.items() if name[0] != but]:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
