@@ -74,6 +74,18 @@ class Stage:
         due = len(self.of_tier(Tier.FULL)) + count
         await self.until(f"run {due}", lambda: len(self.of_tier(Tier.FULL)) >= due)
 
+    async def serve(self, model: str) -> None:
+        """Change the model between runs. A run on both would show a fall in two steps."""
+
+        def swap_if_idle() -> bool:
+            with self._store.write() as session:  # so that no run can begin meanwhile
+                running = any(run.state is RunState.RUNNING for run in session.runs.active(WATCH))
+                if not running and not session.confirmations.pending():
+                    self._stand_ins.serving = model
+            return self._stand_ins.serving == model
+
+        await self.until("a pause between runs", swap_if_idle)
+
     async def _show_news(self) -> None:
         delivered = list(self._stand_ins.slack)
         runs, messages = await self._store.reading(_news)

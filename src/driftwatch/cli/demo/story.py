@@ -149,7 +149,7 @@ class _Story:
             f"It is still called {MODEL}, and every request still succeeds. driftwatch will "
             "see a fall, confirm it on fresh attempts, and only then page."
         )
-        self.stand_ins.serving = SWAPPED
+        await stage.serve(SWAPPED)
         await stage.until("the page for the fall", lambda: stage.pages)
         await stage.until(
             "the notice of the new model",
@@ -167,7 +167,7 @@ class _Story:
         stage = self.stage
         stage.heading("5. The old model is put back")
         stage.tell("One good run could be luck, so the recovery is confirmed as well.")
-        self.stand_ins.serving = USUAL
+        await stage.serve(USUAL)
         await stage.until(
             "the recovery", lambda: any(m.kind is MessageKind.RESOLVED for m in stage.messages)
         )
