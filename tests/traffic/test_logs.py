@@ -51,6 +51,7 @@ def test_the_usual_shapes_need_no_config(folder, record):
         ("a.jsonl", b"\xef\xbb\xbf\r\n" + json.dumps({"input": Q, "output": A}).encode()),
         ("a.json", json.dumps([{"input": Q, "output": A}], indent=1).encode()),
         ("a.csv", f'\ufeffQuestion;Answer;Notes\r\n\r\n{Q};{A};"two\nlines"\r\n'.encode()),
+        ("a.csv-20261230", f"input,output\n{Q},{A}".encode()),
         ("a.csv.gz", gzip.compress(f"input,output\n{Q},{A}".encode())),
     ],
 )
@@ -89,6 +90,27 @@ def test_a_bad_line_is_counted_and_named_and_the_rest_go_in(folder, monkeypatch)
     assert (done["added"], done["unreadable"]) == (2, 5)
     assert [fault.split(":")[1] for fault in done["faults"]] == list("23456")
     assert talks(folder) == [["a"], ["b \0 \ud800"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", b'input\na\n"half a ro\nb\n'),
+        ("a.jsonl", b"x" * 250 + b'\n{"input": "a"}\n{"input": "b"}'),
+        ("a.jsonl.gz", gzip.compress(b'{"input": "a"}\n{"input": "b"}\n')[:-4]),
+    ],
+)
+def test_damage_to_a_file_costs_only_the_damaged_line(tmp_path, monkeypatch, name, content):
+    monkeypatch.setattr(log_files, "LONGEST_LINE", 100)
+    (tmp_path / name).write_bytes(content)
+    (read,) = log_files.LogFile(tmp_path / name, {}).batches()
+    assert ([entry.asked[0][1] for entry in read.entries], len(read.faults)) == (["a", "b"], 1)
+
+
+def test_the_daemon_quotes_no_cell_of_a_sheet_without_a_header(tmp_path):
+    (tmp_path / "a.csv").write_text("Jane Okafor,lost card\nBob,hello\n")
+    (read,) = log_files.LogFile(tmp_path / "a.csv", {}, growing=True).batches()
+    assert ["Jane" in str(fault) for fault in read.faults] == [False]
 
 
 @pytest.mark.parametrize("filler", [b"0", b" " * 999 + b"\n"])

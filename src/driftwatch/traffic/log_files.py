@@ -3,6 +3,7 @@
 import csv
 import gzip
 import json
+import re
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
@@ -24,6 +25,8 @@ _ENDLESS_LINE = 4 * LONGEST_LINE
 _MOST_PACKED = 200  # times. Logs pack to a tenth or a hundredth, and gzip bombs to a thousandth.
 _BATCH_LINES, _BATCH_BYTES = 2000, 2 * 2**20
 _MARK_BYTES = 1024
+_CSV_NAME = re.compile(r"\.[ct]sv(?![a-z])", re.I)  # rotated too, as `app.csv-20261230`
+_CUT_OFF = "the gzip file is cut off"
 _TOO_LONG = f"it is over the limit of {LONGEST_LINE // 2**20} MiB for a line"
 
 
@@ -54,7 +57,7 @@ class LogFile:
         with self._opened() as file:
             lines = _Lines(file, self.path, self.growing)
             first = next(filter(None, map(_stripped, lines)), b"")
-            if b"\0" in first[:100] and first.strip(b"\0")[:2] not in (b'{"', b""):
+            if b"\0" in first.lstrip(b"\0")[:100]:
                 raise UserError(
                     "the file is not UTF-8 text; save it as JSON Lines or CSV", Place(self.path)
                 )
@@ -65,6 +68,8 @@ class LogFile:
                 if count % _BATCH_LINES == 0 or lines.offset - began > _BATCH_BYTES:
                     yield replace(batch, end=lines.position)
                     batch, began = Batch(batch.end), lines.offset
+            if lines.is_cut_off and not self.growing:
+                batch.faults.append(Fault(_CUT_OFF, lines.place.at(lines.number + 1)))
             yield replace(batch, end=lines.position)
 
     @contextmanager
@@ -74,13 +79,13 @@ class LogFile:
                 if not file.seekable():
                     raise UserError("a log must be a file, not a pipe", Place(self.path))
                 yield gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
-        except (OSError, zlib.error) as error:
+        except (OSError, EOFError, zlib.error) as error:
             why = getattr(error, "strerror", None) or "its gzip data is damaged"
             raise UserError(f"cannot read the file: {why}", Place(self.path)) from None
 
     def _records(self, lines: "_Lines", first: bytes, start: Position) -> Iterator[tuple[int, Any]]:
         """Each with its line's number. In place of a bad one comes an UnreadableError."""
-        if {".csv", ".tsv"} & {suffix.lower() for suffix in self.path.suffixes}:
+        if _CSV_NAME.search(self.path.name):
             return _rows(lines, first.decode(errors="replace"), start)
         if first in (b"{", b"[") or first.startswith((b"[{", b'{"data":[')):
             return _document(lines)
@@ -101,17 +106,22 @@ class LogFile:
                     entry.place = f"{head}:{number}"
                 batch.entries.append(entry)
         except UnreadableError as error:
-            batch.faults.append(Fault(str(error), Place(self.path, number)))
+            problem = str(error)
+            # The daemon's faults reach logs and alerts, and a first row may be no header.
+            if self.growing and _CSV_NAME.search(self.path.name) and isinstance(record, dict):
+                problem = "it cannot be read; `driftwatch traffic add` on this file says why"
+            batch.faults.append(Fault(problem, Place(self.path, number)))
 
 
 class _Lines:
     """A file's lines, within the limits. One that is too long comes as `OVERLONG`."""
 
-    OVERLONG = b"\0overlong\n"
+    OVERLONG = b"\xff\n"
 
     def __init__(self, file: BufferedIOBase, path: Path, growing: bool) -> None:
         self.file, self.place, self.growing = file, Place(path), growing
         self.offset = self.number = 0
+        self.is_cut_off = False
         self._tail = b""
         self._packed: Any = file.fileobj if isinstance(file, gzip.GzipFile) else None
 
@@ -148,9 +158,8 @@ class _Lines:
         try:
             return self.file.readline(LONGEST_LINE + 1)
         except EOFError:
-            if self.growing:
-                return b""
-            raise UserError("the gzip file is cut off", self.place.at(self.number + 1)) from None
+            self.is_cut_off = True
+            return b""
 
 
 def _stripped(line: bytes) -> bytes:
@@ -190,12 +199,10 @@ def _rows(lines: _Lines, header: str, start: Position) -> Iterator[tuple[int, An
         names = next(csv.reader([header], delimiter=delimiter, skipinitialspace=True), [])
     except csv.Error:
         raise UserError("its first line is not a CSV header", lines.place) from None
-    texts = (line.decode(errors="surrogateescape") for line in lines)
-    reader = csv.reader(texts, delimiter=delimiter, strict=True, skipinitialspace=True)
     while True:
-        before = lines.position
+        before, texts = lines.position, (line.decode(errors="surrogateescape") for line in lines)
         try:
-            row = next(reader)
+            row = next(csv.reader(texts, delimiter=delimiter, strict=True, skipinitialspace=True))
             "".join(row).encode()
         except StopIteration:
             return
@@ -204,6 +211,9 @@ def _rows(lines: _Lines, header: str, start: Position) -> Iterator[tuple[int, An
         except csv.Error as error:
             if lines.growing and "end of data" in str(error):
                 return lines.resume(before)
+            if lines.number > before.line + 1:  # an open quote has taken the next rows
+                lines.resume(before)
+                next(iter(lines), None)
             yield before.line + 1, UnreadableError("it is not valid CSV: look at its quotes")
         else:
             if len(row) > len(names):
