@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import re
 from contextlib import suppress
 
 import pytest
@@ -12,7 +13,8 @@ from hypothesis import strategies as st
 from driftwatch.engine.config.project import load_project
 from driftwatch.records.faults import UserError
 from driftwatch.traffic import log_files, sampling
-from driftwatch.traffic.log_records import feedback_of
+from driftwatch.traffic.log_records import UnreadableError, entry_of, feedback_of
+from driftwatch.traffic.personal import Scrubber
 from tests.support.chat_server import completion
 from tests.support.traffic import add, ago, batch, chat, exported, lines, store_bytes, talks
 from tests.support.traffic import model_call as call
@@ -26,6 +28,8 @@ Q, A = "Where is order 4411?", "It ships today."
         {"question": Q, "answer": A, "ts": 1e3 * 4e9},
         {"level": "info", "message": "handled", "User Message": Q, "bot_response": A},
         {"level": "info", "message": "handled", "extra": {"query": Q, "reply": A}},
+        {"levelname": "INFO", "name": "order", "message": "ok", "payload": {"text": Q, "reply": A}},
+        {"question": Q, "answer": A, "tool": {"name": "order"}},
         {"messages": chat(Q, A)},
         {"request": {"messages": [{"role": "system", "content": "s"}, *chat(Q)]}}
         | {"response": completion(A)},
@@ -70,6 +74,49 @@ def test_unknown_fields_are_named_with_the_setting_that_reads_them(folder):
     folder.save()
     folder.run("traffic", "add", "log.jsonl")
     assert talks(folder) == [[Q, A]]
+
+
+@pytest.mark.parametrize(
+    "record", [{"severity": "INFO", "message": "started"}, {"request": {"path": "/healthz"}}]
+)
+def test_a_services_other_lines_are_not_taken_for_a_customers_words(record):
+    with pytest.raises(UnreadableError, match="no customer's message"):
+        entry_of(record, {})
+
+
+def test_a_field_that_paths_names_is_read_as_what_they_say():
+    paths = {"input": "$.user", "feedback": "$.survey.stars"}
+    entry = entry_of({"user": Q, "survey": {"stars": 1}}, paths)
+    assert (entry.asked, entry.personal, entry.feedback) == ((("user", Q),), [], -1)
+
+
+def test_a_line_for_each_message_keeps_who_said_it(folder):
+    said = [("system", "Be kind"), ("user", Q), ("tool", "{}"), ("assistant", A)]
+    add(folder, [{"session_id": "s", "role": role, "text": text} for role, text in said])
+    assert [each["messages"] for each in exported(folder)] == [chat(Q, A)]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"name": "Li Okafor", "level": "info"},
+        {"display_name": "Li Okafor"},
+        {"session": {"id": "s", "user": {"profile": {"name": "Li Okafor"}}}},
+        {"input": json.dumps({"question": Q, "customer_name": "Li Okafor"})},
+        {"messages": [{"role": "user", "name": "Li Okafor", "content": Q}]},
+        {"tool_calls": [{"function": {"arguments": json.dumps({"full_name": "Li Okafor"})}}]},
+    ],
+)
+def test_a_user_field_is_found_wherever_it_sits(fields):
+    scrubber = Scrubber(b"key", entry_of({"question": Q} | fields, {}).personal)
+    assert not {"Li", "Okafor"} & set(scrubber.text("Dear Li Okafor").split())
+
+
+def test_a_name_from_a_sessions_first_line_is_replaced_in_its_later_ones(folder):
+    add(folder, [{"session_id": "s", "user": {"id": "u-991", "name": "Will Okafor"}, "input": Q}])
+    add(folder, [{"session_id": "s", "input": "I will wait. Will Okafor, u-991"}])
+    assert talks(folder)[0][1].startswith("I will wait.")
+    assert not re.search(b"Will|Okafor|u-991", store_bytes(folder))
 
 
 def test_a_sheet_as_people_type_it_is_read_or_its_fault_is_named(folder):

@@ -21,7 +21,7 @@ _OVERLAP = 400  # so that a value across the cut is still recognised
 def add_entries(kept: Conversation, entries: Sequence[tuple[int, Entry]], secret: bytes) -> None:
     """Each entry comes with the key of its request."""
     known = {value for _, entry in entries for value in entry.personal if names_someone(value)}
-    scrubber = Scrubber(secret, sorted(known))
+    scrubber = Scrubber(secret, sorted(known), kept.hashes)
     hashes = {person_hash(secret, value) for value in known}
 
     def clean(text: str) -> str:
@@ -48,7 +48,7 @@ def add_entries(kept: Conversation, entries: Sequence[tuple[int, Entry]], secret
                 request, entry.time or 0, asked, clean(entry.reply), span=entry.span
             )
             new.append(exchange._replace(asked_level=entry.level, reply_level=entry.level))
-    kept.hashes |= hashes | scrubber.found
+    kept.hashes |= hashes | scrubber.hashes
     add_exchanges(kept, new)
 
 

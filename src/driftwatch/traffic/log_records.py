@@ -1,6 +1,7 @@
 """One record of a log or of a Langfuse export, read by the usual names of its fields."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -9,7 +10,15 @@ from typing import Any
 from driftwatch.records.text import excerpt, some
 from driftwatch.records.traffic import ASSISTANT, HAPPY, UNHAPPY, USER, Level
 from driftwatch.targets.reply_paths import find
-from driftwatch.traffic.messages import INPUT_NAMES, REPLY_NAMES, Entry, decoded, plain_name
+from driftwatch.traffic.messages import (
+    INPUT_NAMES,
+    REPLY_NAMES,
+    ROLES,
+    Entry,
+    decoded,
+    inside,
+    plain_name,
+)
 from driftwatch.traffic.personal import names_someone
 
 # For each part, its usual names, the likeliest first.
@@ -21,15 +30,22 @@ _NAMES = {
     "time": ("time", "timestamp", "ts", "starttime", "createdat", "created", "datetime", "date"),
     "user": ("userid", "customerid", "user", "customer", "enduser", "username", "email"),
     "session": ("sessionid", "conversationid", "threadid", "chatid", "session", "conversation"),
-    "feedback": ("feedback", "userfeedback", "thumbs", "vote", "rating", "helpful", "csat"),
+    "feedback": (
+        *("feedback", "userfeedback", "thumbs", "vote"),
+        *("rating", "helpful", "csat", "stars"),
+    ),
+    "role": ("role", "sender", "speaker", "author"),
     "tools": ("toolcalls", "toolsused", "toolscalled"),
-    "nested": ("metadata", "request", "body", "data", "extra", "context"),
+    "nested": ("metadata", "request", "body", "data", "extra", "context", "payload", "fields"),
 }
-_PERSONAL = {
-    f"{whose}{what}"
-    for whose in ("", "user", "customer")
-    for what in ("name", "fullname", "firstname", "lastname", "email", "phone", "address")
-} | set(_NAMES["user"])
+_PERSONAL = re.compile(
+    r"(end)?user|customer|(user|customer)(id|name|info|profile)|(user|customer|contact|billing|"
+    r"shipping)?((full|first|last|given|family|display|sur)name|email(address)?|phone(number)?"
+    r"|address|street)"
+)
+_OF_A_PERSON = {"name", "id", "first", "last", "profile", "line1", "line2"}
+_LOG_LEVELS = {"level", "levelname", "loglevel", "severity"}
+_STARS = re.compile("star|rating|csat", re.I)
 _GOOD = {"up", "thumbsup", "good", "positive", "like", "liked", "helpful", "yes", "true", "happy"}
 _BAD = {"down", "thumbsdown", "bad", "negative", "dislike", "disliked", "unhelpful", "no", "false"}
 _BAD |= {"nothelpful", "unhappy"}
@@ -48,18 +64,29 @@ def entry_of(record: Any, paths: Mapping[str, str]) -> Entry | None:
     """None for a record that is not about a customer, such as a judge's score."""
     if not isinstance(record, dict):
         raise UnreadableError("it is not a JSON object")
-    found, personal = _parts(record)
+    found = _parts(record)
     for part, path in paths.items():
         found[part] = next(iter(find(path, [record])), None)
+    if "feedback" in paths:
+        found["stars"] = _STARS.search(paths["feedback"])
+    given = found.get("input")
+    if found.get("user") == given:  # as in `{"user": "Hello", "assistant": "Hi"}`
+        found.pop("user", None)
     if "input" not in found and "trace" in found and {"source", "value"} <= record.keys():
         return _score(record, _label(found["trace"]))
     entry = Entry(_label(found.get("id")), time_of(found.get("time")))
     entry.session, entry.user = _label(found.get("session")), _label(found.get("user"))
-    entry.personal = [*personal, *_texts(found.get("user"))]
+    personal = (*_personal(record), *_personal({"user": found.get("user")}))
+    entry.personal = [value for value in personal if value != given]
     entry.feedback = feedback_of(found.get("feedback"), stars=bool(found.get("stars")))
     entry.used_tools = bool(decoded(found.get("tools")))
-    entry.hear(found.get("input"))
+    entry.hear(given)
     entry.answer(found.get("reply"))
+    role = str(found.get("role")).lower()  # where each message has a line of its own
+    if not entry.reply and (ROLES.get(role) == ASSISTANT or role in ("system", "tool")):
+        entry.answer(given if role in ROLES else None)
+        entry.asked, entry.used_tools = (), entry.used_tools or role == "tool"
+        return entry if entry.session else None
     if not entry.reply and entry.asked[1:] and entry.asked[-1][0] == ASSISTANT:
         entry.asked, entry.reply = entry.asked[:-1], entry.asked[-1][1]
         replies = [n for n, (role, _) in enumerate(entry.asked, 1) if role == ASSISTANT]
@@ -68,8 +95,9 @@ def entry_of(record: Any, paths: Mapping[str, str]) -> Entry | None:
         return _observation(entry, record, _label(found["trace"]), kind)
     has_words = any(role == USER for role, _ in entry.asked)
     if not has_words and not (entry.feedback and (entry.request or entry.session)):
-        if "input" not in found and (names := _input_names(record)):
-            raise UnreadableError(f"its {_shown(names[0])} is empty")
+        for part, name in _layout(tuple(record)) if "input" not in found else ():
+            if part == "input" and not record[name]:
+                raise UnreadableError(f"its {_shown(name)} is empty")
         raise UnreadableError(
             f"no customer's message is in the fields {some(map(_shown, record), 12)}; "
             "say where it is with `traffic: {paths: {input: $.FIELD, reply: $.FIELD}}`"
@@ -79,7 +107,7 @@ def entry_of(record: Any, paths: Mapping[str, str]) -> Entry | None:
 
 def input_of(record: dict[str, Any]) -> Any:
     """The input as it was logged."""
-    return _parts(record)[0].get("input")
+    return _parts(record).get("input")
 
 
 def time_of(value: Any) -> float | None:
@@ -122,51 +150,63 @@ def feedback_of(value: Any, *, stars: bool = False) -> int:
     return UNHAPPY if number < 0.5 else HAPPY if number > 0.5 else 0
 
 
-def _parts(record: dict[str, Any], depth: int = 0) -> tuple[dict[str, Any], list[str]]:
-    """Each part that the record has, and the values of its user fields."""
-    candidates, personal_names = _layout(tuple(record))
+def _parts(record: dict[str, Any], depth: int = 0) -> dict[str, Any]:
+    """Each part that the record has."""
     found: dict[str, Any] = {}
-    personal = [text for name in personal_names for text in _texts(record[name])]
     nested = []
-    for part, name in candidates:
+    for part, name in _layout(tuple(record)):
         if part not in found and (value := record[name]) is not None and value != "":
             if part == "nested":
                 nested.append(decoded(value))
+            elif (part, name) == ("input", "request") and _is_unknown_object(value):
+                continue  # its longest text may be a path or a header
             elif part != "session" or not isinstance(value, list):
                 found[part] = value
                 if part == "feedback":
-                    found["stars"] = plain_name(name) in ("rating", "csat")
+                    found["stars"] = _STARS.search(name)
     for inner in nested if depth < 2 else ():
         if isinstance(inner, dict):
-            more, more_personal = _parts(inner, depth + 1)
+            more = _parts(inner, depth + 1)
             more.pop("id", None)  # of something else
-            found, personal = more | found, personal + more_personal
-    return found, personal
+            found = more | found
+    return found
+
+
+def _is_unknown_object(value: Any) -> bool:
+    return isinstance(inner := inside(value, INPUT_NAMES), dict) and "role" not in inner
 
 
 @lru_cache(maxsize=64)
-def _layout(names: tuple[str, ...]) -> tuple[list[tuple[str, str]], list[str]]:
+def _layout(names: tuple[str, ...]) -> list[tuple[str, str]]:
     """A log's lines have few sets of fields, so each set is worked out once."""
     own = {plain_name(name): name for name in names}
-    candidates = [(part, own[n]) for part, usual in _NAMES.items() for n in usual if n in own]
-    if "level" in own:  # then `message` is the logger's own
-        candidates = [each for each in candidates if each != ("input", own.get("message"))]
-    # In Langfuse's records, `name` is the trace's.
-    personal = _PERSONAL - {"name"} if own.keys() & {"projectid", "tags", "traceid"} else _PERSONAL
-    return candidates, [own[name] for name in own if name in personal]
+    if own.keys() & _LOG_LEVELS:
+        own.pop("message", None)  # the logger's own
+    return [(part, own[n]) for part, usual in _NAMES.items() for n in usual if n in own]
 
 
-def _input_names(record: dict[str, Any]) -> list[str]:
-    return [name for part, name in _layout(tuple(record))[0] if part == "input"]
+def _personal(fields: dict[str, Any], holder: str = "record", depth: int = 0) -> Iterator[str]:
+    """The values of user fields, wherever they are: in metadata, variables or tool calls."""
+    names = _personal_names(tuple(fields), holder, str(fields.get("name")).islower())
+    for name, given in fields.items():
+        value = decoded(given)
+        for each in value if isinstance(value, list) else (value,):
+            if isinstance(each, dict) and depth < 8:
+                is_person = name in names or each.get("role") == USER
+                yield from _personal(each, "user" if is_person else name, depth + 1)
+            elif name in names and type(each) in (str, int):
+                yield str(each)
 
 
-def _texts(value: Any, depth: int = 0) -> Iterator[str]:
-    if isinstance(value, dict) and depth < 3:
-        for name, item in value.items():
-            if plain_name(name) in (*_PERSONAL, "id", "street", "first", "last"):
-                yield from _texts(item, depth + 1)
-    elif type(value) in (str, int):
-        yield str(value)
+@lru_cache(maxsize=256)
+def _personal_names(names: tuple[str, ...], holder: str, name_is_lower: bool) -> set[str]:
+    """A bare `name` may be a logger's, a Langfuse trace's or a product's."""
+    plain = {name: plain_name(name) for name in names}
+    others = {"projectid", "tags", "traceid", *(_LOG_LEVELS if name_is_lower else ())}
+    bare = _OF_A_PERSON if holder == "user" else set()
+    if holder in ("record", *_NAMES["nested"]) and others.isdisjoint(plain.values()):
+        bare = {"name"}
+    return {name for name in names if plain[name] in bare or _PERSONAL.fullmatch(plain[name])}
 
 
 def _label(value: Any) -> str:
@@ -185,7 +225,7 @@ def _shown(name: object) -> str:
 def _score(record: dict[str, Any], trace: str) -> Entry | None:
     """From Langfuse's file of scores. Only those sent through its API are customers'."""
     worded = record.get("stringValue") or record.get("string_value")
-    stars = any(word in str(record.get("name")).lower() for word in ("star", "rating", "csat"))
+    stars = bool(_STARS.search(str(record.get("name"))))
     feedback = feedback_of(worded) or feedback_of(record["value"], stars=stars)
     return Entry(trace, feedback=feedback) if record["source"] == "API" and feedback else None
 

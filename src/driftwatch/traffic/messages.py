@@ -17,7 +17,7 @@ REPLY_NAMES = (
     *("outputs", "outputtext", "choices", "candidates", "result"),
 )
 
-_ROLES = dict.fromkeys(("user", "human", "customer"), USER) | dict.fromkeys(
+ROLES = dict.fromkeys(("user", "human", "customer"), USER) | dict.fromkeys(
     ("assistant", "ai", "model", "bot", "agent"), ASSISTANT
 )
 _REPLY_WRAPPERS = (*REPLY_NAMES, "messages")
@@ -51,7 +51,7 @@ class Entry:
 
     def hear(self, given: Any) -> None:
         """Take the input: text, chat messages, or an object that holds either."""
-        given = _inside(given, INPUT_NAMES)
+        given = inside(given, INPUT_NAMES)
         if isinstance(given, dict):
             given = [given] if _is_message(given) else _longest_text(given)
         if not (isinstance(given, list) and any(map(_is_message, given))):
@@ -60,7 +60,7 @@ class Entry:
             return
         self.is_chat, asked = True, []
         for message in filter(_is_message, given):
-            role, text = _ROLES.get(_role(message)), text_of(message)
+            role, text = ROLES.get(_role(message)), text_of(message)
             self.used_tools |= _calls_tools(message)
             if role and text:
                 asked.append((role, unwrapped(text) if role == USER else text))
@@ -69,7 +69,7 @@ class Entry:
         self.asked = tuple(asked)
 
     def answer(self, given: Any) -> None:
-        given = _inside(given, _REPLY_WRAPPERS)
+        given = inside(given, _REPLY_WRAPPERS)
         if isinstance(given, list) and given and _is_message(given[-1]):
             self.used_tools |= any(map(_calls_tools, given))
             given = given[-1]
@@ -118,7 +118,7 @@ def unwrapped(prompt: str) -> str:
     return (_CUE.sub("", last).strip() or prompt) if before else prompt
 
 
-def _inside(value: Any, names: Iterable[str]) -> Any:
+def inside(value: Any, names: Iterable[str]) -> Any:
     for _ in range(_DEEPEST):
         value = decoded(value)
         if not isinstance(value, dict) or _is_message(value):
@@ -146,7 +146,7 @@ def _role(message: dict[str, Any]) -> str:
 def _is_message(value: Any) -> bool:
     if not isinstance(value, dict):
         return False
-    return "role" in value or _role(value) in _ROLES or _role(value).startswith(_TOOL_WORDS)
+    return "role" in value or _role(value) in ROLES or _role(value).startswith(_TOOL_WORDS)
 
 
 def _calls_tools(value: Any, depth: int = 0) -> bool:

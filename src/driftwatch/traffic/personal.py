@@ -91,6 +91,7 @@ _SAYS_PHONE = re.compile(
     re.I,
 )
 _SECRET_WORDS = ("pass", "pwd", "secret", "token", "key", "bearer", "pin", "cv")
+_TOKEN = re.compile(r"\w+(?:[-.]\w+)*")
 _DIGIT = re.compile(r"\d")
 _MANY_DIGITS = re.compile(r"\d(?:\D{0,3}\d){5}")
 _SEPARATORS = dict.fromkeys(map(ord, " \u00a0\u202f()+.-"))
@@ -118,12 +119,17 @@ def names_someone(value: str) -> bool:
 
 
 class Scrubber:
-    """For one conversation. `known` are the values of its log's user fields."""
+    """For one conversation. `known` are the values of its log's user fields.
 
-    def __init__(self, secret: bytes, known: Iterable[str] = ()) -> None:
-        self.found: set[str] = set()  # the `person_hash` of each value that was replaced
+    `earlier` are the `hashes` from its earlier lines or spans, whose values are not at hand.
+    """
+
+    def __init__(self, secret: bytes, known: Iterable[str] = (), earlier: Iterable[str] = ()):
         self._secret = secret
         self._known = [form for value in known for form in _forms(value)]
+        # The `person_hash` of each value to replace, and of each that was replaced.
+        self.hashes = {person_hash(secret, value) for value, _ in self._known}
+        self._earlier = set(earlier) - self.hashes
 
     def text(self, text: str, *, only_known: bool = False) -> str:
         found = [*(() if only_known else _by_form(text)), *self._by_value(text)]
@@ -137,7 +143,7 @@ class Scrubber:
         pieces, done = [], 0
         for start, end, make in sorted(chosen, key=lambda each: each[0]):
             hashed = person_hash(self._secret, text[start:end])
-            self.found.add(hashed)
+            self.hashes.add(hashed)
             pieces += [text[done:start], make(text[start:end], int(hashed, 16))]
             done = end
         return "".join([*pieces, text[done:]])
@@ -153,22 +159,30 @@ class Scrubber:
         return value
 
     def _by_value(self, text: str) -> Found:
-        lower = text.lower() if self._known else ""
-        for value, make in self._known:
+        known, lower = list(self._known), text.lower()
+        for word in sorted(set(_TOKEN.findall(text))) if self._earlier else ():
+            is_ordinary = word.islower() and _may_be_a_word(word)
+            if not is_ordinary and person_hash(self._secret, word) in self._earlier:
+                known += _forms(word)
+        for value, make in known:
             if value.lower() in lower:
-                flags = 0 if value.lower() in _ALSO_WORDS else re.I
+                flags = 0 if _may_be_a_word(value) else re.I
                 for found in re.finditer(f"{_START}{re.escape(value)}{_END}", text, flags):
                     yield *found.span(), make
 
 
+def _may_be_a_word(name: str) -> bool:
+    return len(name) < 3 or name.lower() in _ALSO_WORDS
+
+
 def _forms(value: str) -> list[tuple[str, Callable[[str, int], str]]]:
     """A name is replaced word by word, so that `Jane` alone gets the stand-in it has in full."""
-    if not names_someone(value) or len(value) > 200 or len(value) < (3 if value.isascii() else 2):
+    if not names_someone(value) or len(value) > 200 or len(value) < 2 + value.islower():
         return []
     words = value.replace(",", " ").split()
     if _DIGIT.search(value) or not re.sub("['’.-]", "", "".join(words)).isalpha():
         return [(value, stand_ins.same_form)] if len(value) > 3 else []
-    parts = [word for word in words if len(word) > 2]
+    parts = [word for word in words if len(word) > 2 or (len(word) == 2 and word.istitle())]
     return [(each, stand_ins.name) for each in (parts or [value])]
 
 
