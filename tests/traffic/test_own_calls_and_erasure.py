@@ -1,3 +1,4 @@
+import html
 import json
 
 import pytest
@@ -32,6 +33,28 @@ def test_our_own_calls_do_not_come_back_and_customers_who_sound_alike_do(folder)
     add(folder, [{"input": theirs}])
     assert talks(folder) == [[theirs]]
     assert b"zebra" not in store_bytes(folder).lower()
+
+
+def test_no_escaping_or_template_lets_the_holdout_or_its_reply_in(folder):
+    texts = ["斑马可以开储蓄账户吗", "Why can't my zebra borrow?", "Dear bank\nmy zebra is lost"]
+    seal(folder, SEALED, *texts)
+    wrapped = [f"Ask {json.dumps(texts[0])}", html.escape(texts[1]), f"Ask {texts[2]!r}"]
+    chats = [
+        [{"role": "system", "content": f"They ask: {SEALED}"}, *chat("Answer it")],
+        chat(f"User: {SEALED}\nAssistant: No\nUser: Why not?"),
+    ]
+    add(folder, [{"input": each, "output": "No zebra can"} for each in (*wrapped, *chats)])
+    assert talks(folder) == [["Answer it"], ["Why not?"]]
+    assert b"zebra" not in store_bytes(folder)
+
+
+def test_a_case_that_greets_costs_no_customers_conversation(folder):
+    folder.write_cases([{"id": "hi", "turns": ["Hi", "Thanks"], "expected": "right"}])
+    ours = [{"messages": chat(*said)} for said in (["Hi"], ["Hi", "Hello", "Thanks"])]
+    session = [{"session_id": "s", "input": text} for text in ("Hi", "My refund?", "thanks!")]
+    theirs = [{"messages": chat("Hi", "Hello", "Lost card")}, {"input": "Hi,\nit failed"}]
+    add(folder, [*ours, *session, *theirs])
+    assert talks(folder) == [["Hi", "Hello", "Lost card"], ["Hi,\nit failed"], ["My refund?"]]
 
 
 def test_a_case_stays_ours_after_it_has_left_the_suite(folder):

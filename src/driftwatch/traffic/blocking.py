@@ -4,10 +4,13 @@ A service may drop our headers and wrap our words in a template, so the words ar
 The store holds only keyed hashes of them.
 """
 
+import html
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from enum import IntEnum
 from operator import add
 from typing import Any
 from zlib import crc32
@@ -18,10 +21,11 @@ from driftwatch.traffic.messages import text_of, unwrapped
 from driftwatch.traffic.personal import keyed
 
 _ANCHOR_BITS = 0xFFFF  # too few to tell the words from
-_DISTINCT = 4  # words. A shorter later turn, such as "yes, please", is everyone's.
+_DISTINCT = 4  # words. A shorter text, such as "yes, please", is everyone's.
 _UNMISTAKABLE = 8  # words. A shorter tuned case could be part of a customer's own sentence.
 _SET_APART_BEFORE = re.compile(r"(?:\A|[\n:>\"“`])\W*\Z")
-_SET_APART_AFTER = re.compile(r"\W*(?:\Z|[\n<\"”`])")
+_SET_APART_AFTER = re.compile(r"[^\w,]*(?:\Z|[\n<\"”`])")
+_ESCAPE = re.compile(r"\\{1,4}(?:u([\da-fA-F]{4})|[nrt])")
 
 
 def plain(text: str) -> str:
@@ -52,11 +56,20 @@ def texts_sent(cases: Collection[Case]) -> Iterator[str]:
     for case in cases:
         # A variable that cases share, such as a language, is likely in customers' requests too.
         own = sorted(_variables(case.inputs), key=lambda text: (variables[text] > 1, -len(text)))
-        texts = [*_said(case.inputs), *own[:1], *(t for t in own[1:] if variables[t] == 1)]
+        said = list(_said(case.inputs))
+        texts = [*said, *own[:1], *(t for t in own[1:] if variables[t] == 1)]
         if case.fixture:
             texts.append(case.fixture.content.decode(errors="replace"))
-        yield from texts[:1]
-        yield from (text for text in texts[1:] if len(words_of(text)) >= _DISTINCT)
+        # A case that opens briefly is known only by all that it says.
+        opening = len(said) if said and len(words_of(said[0])) < _DISTINCT else 1
+        yield from texts[:opening]
+        yield from (text for text in texts[opening:] if len(words_of(text)) >= _DISTINCT)
+
+
+class Match(IntEnum):
+    NONE = 0
+    BRIEF = 1  # a case such as "Hi", which customers' conversations hold too
+    SURE = 2
 
 
 class Blocklist:
@@ -73,25 +86,26 @@ class Blocklist:
     def has_user(self, hashes: Iterable[str]) -> bool:
         return bool(self._users) and not self._users.isdisjoint(hashes)
 
-    def finds(self, text: str, *, only_secret: bool = False) -> bool:
+    def match(self, text: str, *, only_secret: bool = False) -> Match:
         """`only_secret` looks for sealed and erased texts, and not for tuned cases."""
+        found = Match.NONE
         if not (self._anywhere if only_secret else self._lengths):
-            return False
-        text = plain(text)
-        words = WORD.findall(text)
-        for start, end in self._candidates(words):
-            digest = keyed(self._secret, *words[start:end])
-            if digest in self._anywhere:
-                return True
-            if digest in self._digests and not only_secret:
-                spans = [found.span() for found in WORD.finditer(text)]
-                first, last = spans[start][0], spans[end - 1][1]
-                if end - start >= _UNMISTAKABLE or (
-                    _SET_APART_BEFORE.search(text, max(first - 20, 0), first)
-                    and _SET_APART_AFTER.match(text, last)
-                ):
-                    return True
-        return False
+            return found
+        for form in map(plain, {text, _unescaped(text)}):
+            words = WORD.findall(form)
+            for start, end in self._candidates(words):
+                digest = keyed(self._secret, *words[start:end])
+                if digest in self._anywhere:
+                    return Match.SURE
+                if digest in self._digests and not only_secret and _is_set_apart(form, start, end):
+                    if end - start >= _DISTINCT:
+                        return Match.SURE
+                    found = Match.BRIEF
+        return found
+
+    def has_secret(self, data: Any) -> bool:
+        texts = _leaves(data) if self._anywhere else ()
+        return any(self.match(text, only_secret=True) for text in texts)
 
     def _candidates(self, words: list[str]) -> Iterator[tuple[int, int]]:
         lengths = self._lengths
@@ -101,6 +115,23 @@ class Blocklist:
         for start, word in enumerate(words) if self._has_single_words else ():
             if _anchor(word) in lengths:
                 yield start, start + 1
+
+
+def _unescaped(text: str) -> str:
+    """A service may put our words into its prompt as JSON or HTML."""
+    with suppress(ValueError):  # a number of thousands of digits
+        text = html.unescape(text)
+    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else "\n", text)
+
+
+def _is_set_apart(text: str, start: int, end: int) -> bool:
+    """Whether these words of it are no mere part of a sentence."""
+    spans = [found.span() for found in WORD.finditer(text)]
+    first, last = spans[start][0], spans[end - 1][1]
+    return end - start >= _UNMISTAKABLE or bool(
+        _SET_APART_BEFORE.search(text, max(first - 20, 0), first)
+        and _SET_APART_AFTER.match(text, last)
+    )
 
 
 def _anchor(first: str, second: str = "") -> int:

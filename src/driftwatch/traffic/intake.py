@@ -22,7 +22,7 @@ from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
 from driftwatch.store.traffic import Traffic
 from driftwatch.traffic.assembly import add_entries, add_exchanges
-from driftwatch.traffic.blocking import Blocklist
+from driftwatch.traffic.blocking import Blocklist, Match
 from driftwatch.traffic.ledger import Ledger
 from driftwatch.traffic.messages import Entry
 from driftwatch.traffic.personal import keyed, person_hash
@@ -145,13 +145,15 @@ class Intake:
         key = first.namesake if is_namesake and first.namesake else first.request
         is_new = not (known := ledger.get(key)) or bool(digest and known.digest is None)
         request = ledger.note(key, hour, digest)
-        root = _conversation_of(request, keys, ledger, changes)
+        match = self._match(entries)
+        # A customer may greet as a case does, so the rest of that conversation stays.
+        root = request if match is Match.BRIEF else _conversation_of(request, keys, ledger, changes)
         if root.key not in changes:
             changes[root.key].was_left_out = root.key in ledger.earlier and (
                 root.state == KeyState.COUNTED
             )
         change, mood = changes[root.key], root.feedback
-        if root.state == KeyState.REMOVED or self._is_blocked(entries):
+        if root.state == KeyState.REMOVED or match:
             ledger.update(root, KeyState.REMOVED)
             tally.left_out += 1
             return
@@ -168,18 +170,21 @@ class Intake:
         else:
             tally.repeated += 1
 
-    def _is_blocked(self, entries: list[Entry]) -> bool:
+    def _match(self, entries: list[Entry]) -> Match:
         """A prompt may quote a tuned case among its passages, so the customer's words decide."""
-        blocklist = self._blocklist
+        blocklist, own = self._blocklist, []
         nearest = min((entry.level for entry in entries if entry.asked), default=0)
         for entry in entries:
-            said = (*entry.asked, (ASSISTANT, entry.reply))
-            if blocklist.has_user(person_hash(self._secret, v) for v in entry.personal) or any(
-                blocklist.finds(text, only_secret=role != USER or entry.level > nearest)
-                for role, text in said
-            ):
-                return True
-        return False
+            if blocklist.has_user(person_hash(self._secret, v) for v in entry.personal):
+                return Match.SURE
+            matches = []
+            for role, text in (*entry.asked, (ASSISTANT, entry.reply)):
+                is_own = role == USER and entry.level == nearest
+                if (match := blocklist.match(text, only_secret=not is_own)) is Match.SURE:
+                    return match
+                matches += [match] * is_own
+            own.append(min(matches, default=Match.NONE))
+        return max(own)
 
     def _keep_sample(self, traffic: Traffic, ledger: Ledger, changes: dict[int, _Change]) -> None:
         parts = [part for change in changes.values() for part in change.parts]
@@ -214,6 +219,11 @@ class Intake:
             whole.hashes |= part.hashes
             whole.customer = whole.customer or part.customer
             whole.review = whole.review or part.review
+        for _, entry in change.entries:
+            # Replies may repeat a secret from a system prompt or a template. The rest stays,
+            # since that may be in every customer's request.
+            if self._blocklist.has_secret(entry.source):
+                entry.asked, entry.reply = tuple(s for s in entry.asked if s[0] == USER), ""
         add_entries(whole, change.entries, self._secret)
         times = (whole.time.timestamp(), *(each.time for each in whole.exchanges))
         began = min((at for at in times if start <= at < start + 3600), default=start)

@@ -74,7 +74,7 @@ def entry_of(record: Any, paths: Mapping[str, str]) -> Entry | None:
         found.pop("user", None)
     if "input" not in found and "trace" in found and {"source", "value"} <= record.keys():
         return _score(record, _label(found["trace"]))
-    entry = Entry(_label(found.get("id")), time_of(found.get("time")))
+    entry = Entry(_label(found.get("id")), time_of(found.get("time")), source=record)
     entry.session, entry.user = _label(found.get("session")), _label(found.get("user"))
     personal = (*_personal(record), *_personal({"user": found.get("user")}))
     entry.personal = [value for value in personal if value != given]

@@ -44,6 +44,7 @@ class Entry:
     session: str = ""
     user: str = ""
     personal: list[str] = field(default_factory=list)  # the values of its user fields
+    source: Any = None  # all of the line or span, as it came
     feedback: int = 0
     used_tools: bool = False
     is_chat: bool = False  # a later request may repeat its messages

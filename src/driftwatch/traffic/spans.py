@@ -96,7 +96,7 @@ def _entry(span: Span) -> Entry:
     level = Level.REQUEST if span.is_root else Level.STEP
     if span.event is not None or any(map(_MODEL_KIND.fullmatch, kinds)):
         level = Level.MODEL
-    entry = Entry(span.trace, span.time, level=level, span=span.id or "-")
+    entry = Entry(span.trace, span.time, level=level, span=span.id or "-", source=attributes)
     entry.session, entry.user = _first(attributes, _SESSIONS), _first(attributes, _USERS)
     entry.personal = [value for name in _PERSONAL if (value := _first(attributes, [name]))]
     if _FROM_A_CUSTOMER.search(str(attributes.get("gen_ai.evaluation.name", ""))):
@@ -148,6 +148,7 @@ def _from_events(events: list[Span]) -> Entry:
         elif not entry.reply:
             entry.answer([{**body, "role": "assistant"}])
     entry.hear(messages)
+    entry.source = messages
     return entry
 
 

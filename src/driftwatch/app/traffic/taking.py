@@ -19,7 +19,7 @@ from driftwatch.store.session import Session
 from driftwatch.suites.cases import read_cases
 from driftwatch.suites.discovery import find_case_files
 from driftwatch.traffic import ledger, results, sampling
-from driftwatch.traffic.blocking import Blocklist, text_blocks, texts_sent
+from driftwatch.traffic.blocking import Blocklist, Match, text_blocks, texts_sent
 from driftwatch.traffic.intake import Intake, Tally, block, lock_of, secret_of
 from driftwatch.traffic.log_files import LogFile
 
@@ -184,6 +184,10 @@ def _is_blocked(session: Session, watch: str, batch: Path) -> bool:
 
 def _holding(secret: bytes, blocks: set[Block]) -> Callable[[Conversation], bool]:
     blocklist = Blocklist(secret, blocks)
-    return lambda each: any(
-        blocklist.finds(text, only_secret=role != USER) for role, text in each.messages
-    )
+
+    def holds(each: Conversation) -> bool:
+        own = [blocklist.match(text) for role, text in each.messages if role == USER]
+        others = [text for role, text in each.messages if role != USER]
+        return Match.SURE in own or set(own) == {Match.BRIEF} or blocklist.has_secret(others)
+
+    return holds
