@@ -5,6 +5,7 @@ from itertools import permutations
 
 import pytest
 
+from driftwatch.traffic.spans import Span, read_spans
 from tests.support.traffic import add, batch, chat, exported, model_call, span, talks, value
 
 Q, A = "Where is my parcel?", "It ships today, so expect it soon."
@@ -88,6 +89,13 @@ def test_messages_that_come_as_log_records_are_joined_by_their_span(folder):
     assert talks(folder) == []
     add(folder, [batch(records[:2], kind="Logs")])
     assert talks(folder) == [[Q, A]]
+
+
+def test_log_records_with_no_trace_are_not_one_customers_and_other_logs_give_no_warning():
+    said = [("gen_ai.user.message", Q), ("gen_ai.choice", A)] * 2 + [("", "server started")]
+    read = read_spans(Span("", "", None, {}, event=name, body=text) for name, text in said)
+    assert [(each.asked, each.reply) for each in read.entries] == [((("user", Q),), A)] * 2
+    assert not read.without_text
 
 
 def test_a_trace_of_ours_leaves_nothing_of_its_other_spans(folder):

@@ -70,13 +70,14 @@ class Read:
 
 
 def read_spans(spans: Iterable[Span]) -> Read:
-    read, events = Read(), defaultdict(list)
+    read, events, calls = Read(), defaultdict(list), 0
     for span in spans:
         if span.event == "gen_ai.choice" or _MESSAGE_EVENT.fullmatch(span.event or ""):
-            events[span.trace, span.id].append(span)
+            events[span.trace, span.id or calls].append(span)
+            calls += span.event == "gen_ai.choice"  # with tracing off, only the order joins them
             continue
         entry = _entry(span)
-        if entry.level == Level.MODEL and not (entry.asked or entry.reply):
+        if entry.level == Level.MODEL and span.event is None and not (entry.asked or entry.reply):
             read.without_text += 1
         read.entries.append(entry)
     read.entries += map(_from_events, events.values())
