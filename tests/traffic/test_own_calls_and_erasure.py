@@ -94,6 +94,12 @@ def test_what_is_erased_stays_gone_even_from_another_export(on_both_stores, word
     assert talks(folder) == [["quokkas"]]
 
 
+def test_a_text_is_erased_as_the_log_has_it_though_the_store_has_a_stand_in(folder):
+    texts = [f"I have gout, write to {name}@mail.org" for name in ("jane", "joe")]
+    add(folder, [{"input": f"Hello. {text}"} for text in texts])
+    assert folder.json("erase", "--text", texts[0])["conversations"] == 1
+
+
 def test_erasure_reaches_replies_and_freed_pages_and_lists_the_files(folder, model):
     cases = [
         {"id": f"c{n}", "input": f"Jane Okafor {n}", "checks": {"max_length": 99}} for n in (1, 2)

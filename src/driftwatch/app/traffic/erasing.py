@@ -22,7 +22,7 @@ from driftwatch.suites.retired import retired_path
 from driftwatch.traffic import results
 from driftwatch.traffic.blocking import text_blocks, texts_sent, user_block, words_of
 from driftwatch.traffic.intake import block, lock_of, secret_of
-from driftwatch.traffic.personal import person_hash
+from driftwatch.traffic.personal import Scrubber, person_hash
 
 SHORTEST = 4  # characters of a text
 
@@ -51,7 +51,13 @@ def erase(watches: Sequence[Watch], store: Store, value: str, *, is_user: bool) 
         names = {*session.watches_with_traffic(), *(watch.suite_name for watch in watches)}
     hashes, questions = [], set()
     for name in sorted(names):
-        hashed, gone = _from_traffic(store, name, value, _pattern(quoted))
+        with store.write(lock_of(name)) as session:
+            secret = secret_of(session, name)
+        hashed, scrubber = person_hash(secret, value), Scrubber(secret)
+        # It is stored with stand-ins. One that stands alone may be another person's too.
+        as_stored = scrubber.text(value)
+        quoted += [as_stored] if scrubber.hashes - {hashed} else []
+        gone = _from_traffic(store, name, value, _pattern(quoted))
         hashes.append(hashed)
         erased.conversations += len(gone)
         questions |= {each.question for each in gone if is_user}
@@ -59,7 +65,7 @@ def erase(watches: Sequence[Watch], store: Store, value: str, *, is_user: bool) 
     sought = _pattern([*quoted, *hashes])
     for watch in watches:
         for case in _in_project(watch, sought, questions, erased):
-            quoted += list(texts_sent([case])) if is_user else []
+            quoted += [text for text in texts_sent([case]) if is_user and words_of(text)[1:]]
     erased.rows = dict(erasure.blank(store, _pattern(quoted)))
     erased.space_cleared = erasure.clear_free_space(store)
     return erased
@@ -67,8 +73,8 @@ def erase(watches: Sequence[Watch], store: Store, value: str, *, is_user: bool) 
 
 def _from_traffic(
     store: Store, watch: str, value: str, pattern: re.Pattern[str]
-) -> tuple[str, list[Conversation]]:
-    """Gives the value's hash, and the conversations that held it."""
+) -> list[Conversation]:
+    """Gives the conversations that held it."""
     with store.write(lock_of(watch)) as session:
         secret = secret_of(session, watch)
         hashed = person_hash(secret, value)
@@ -88,7 +94,7 @@ def _from_traffic(
         for key, case in session.traffic(watch).accepted_cases().items():
             if pattern.search(case):  # as a person edited it
                 session.traffic(watch).delete([key])
-    return hashed, gone
+    return gone
 
 
 def _in_project(
