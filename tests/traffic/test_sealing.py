@@ -1,5 +1,9 @@
 """A holdout that is drawn from traffic."""
 
+import pty
+import subprocess
+import sys
+
 import pytest
 
 from driftwatch.engine.config.project import load_project
@@ -40,6 +44,23 @@ def test_the_draw_is_unread_leaves_the_traffic_and_does_not_come_back(keyed):
     everywhere = f"{done.stdout}{done.stderr}{exported(keyed)}".encode() + store_bytes(keyed)
     assert not any(text.encode() in everywhere for text in texts)
     keyed.record()
+
+
+def test_what_an_export_showed_on_a_terminal_is_never_sealed(keyed):
+    add(keyed, [{"input": "Where is the ice room?"}])
+    reader, terminal = pty.openpty()
+    with open(reader), open(terminal) as screen:  # noqa: PTH123
+        command = [sys.executable, "-m", "driftwatch", "traffic", "export"]
+        subprocess.run(command, cwd=keyed.root, stdout=screen, check=True)
+    assert "only 0 conversations" in keyed.run(*SEAL, 1, status=2).stderr
+
+
+def test_a_shown_request_stays_shown_when_it_joins_its_session(keyed):
+    add(keyed, [{"id": "a", "input": "Where is the ice room?"}])
+    keyed.json("traffic", "propose")
+    add(keyed, [{"id": "b", "session_id": "s", "input": "And the sun room?"}])
+    add(keyed, [{"id": "a", "session_id": "s", "feedback": "down"}])
+    assert "only 0 conversations" in keyed.run(*SEAL, 1, status=2).stderr
 
 
 def test_what_could_act_on_something_real_is_never_sealed(keyed):

@@ -1,6 +1,7 @@
 """`traffic`: take in what customers ask, and compare it with the suite."""
 
 import json
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -76,11 +77,14 @@ def add(
 @app.command()
 def export(watch: WatchName = None, config: Config = DEFAULT_CONFIG) -> None:
     """Print the stored conversations as JSON Lines."""
-    from driftwatch.app.traffic.taking import exported
+    from driftwatch.app.traffic.taking import exported, mark_all_shown
     from driftwatch.records.text import printable
 
-    with opened(config, watch) as context, context.store.read() as session:
-        for each in exported(session, context.watch.suite_name):
-            line = json.dumps(each, ensure_ascii=False)
-            is_safe = printable(line) == line and len(line.splitlines()) == 1
-            typer.echo(line if is_safe else json.dumps(each))
+    with opened(config, watch) as context:
+        if sys.stdout.isatty():  # a copy in a file is no more read than the log itself
+            mark_all_shown(context.store, context.watch.suite_name)
+        with context.store.read() as session:
+            for each in exported(session, context.watch.suite_name):
+                line = json.dumps(each, ensure_ascii=False)
+                is_safe = printable(line) == line and len(line.splitlines()) == 1
+                typer.echo(line if is_safe else json.dumps(each))

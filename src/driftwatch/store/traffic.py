@@ -73,7 +73,8 @@ class Traffic(Repository):
 
     def put(self, kept: Collection[Conversation]) -> None:
         statement = upsert(self._dialect, conversations)
-        changing = {name: statement.excluded[name] for name in ("day", "at", "unhappy", "record")}
+        names = ("day", "at", "unhappy", "review", "record")
+        changing = {name: statement.excluded[name] for name in names}
         if kept:
             self._connection.execute(
                 statement.on_conflict_do_update(index_elements=["key"], set_=changing),

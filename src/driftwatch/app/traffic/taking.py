@@ -107,6 +107,13 @@ def exported(session: Session, watch: str) -> Iterator[dict[str, Any]]:
     yield from _in_order(day)
 
 
+def mark_all_shown(store: Store, watch: str) -> None:
+    with store.read() as session:
+        keys = [each.key for each in session.traffic(watch).all()]
+    with store.write(lock_of(watch)) as session:
+        session.traffic(watch).mark_shown(keys)
+
+
 def expire(store: Store, watch: str, keep: float, now: datetime) -> Iterator[bool]:
     """Each step is one short transaction."""
     before, after_key = now - timedelta(seconds=keep), -1
