@@ -6,6 +6,7 @@ from datetime import datetime
 
 from driftwatch.records.counts import Counts
 from driftwatch.records.names import suite_of
+from driftwatch.records.text import plural
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
 
@@ -86,7 +87,8 @@ class Coverage:
     @property
     def line(self) -> str:
         line = (
-            f"the suite covers {self.covered_in_words} of the {self.conversations:,} conversations "
+            f"the suite covers {self.covered_in_words} of the "
+            f"{plural(self.conversations, 'conversation')} "
             f"of the {DAYS} days to {self.until:%Y-%m-%d}"
         )
         for gap in self.gaps[:1]:
