@@ -48,6 +48,14 @@ def test_no_escaping_or_template_lets_the_holdout_or_its_reply_in(folder):
     assert b"zebra" not in store_bytes(folder)
 
 
+def test_a_holdout_input_that_the_log_cut_short_is_left_out(folder):
+    opening = "I am writing through the form on your website about my"
+    seal(folder, whole := f"{opening} zebra, which wants a savings account")
+    theirs = f"{opening} card, which is lost"
+    add(folder, [{"input": text} for text in (whole[:70], f"{whole[:64]} [truncated]", theirs)])
+    assert talks(folder) == [[theirs]]
+
+
 def test_a_case_that_greets_costs_no_customers_conversation(folder):
     folder.write_cases([{"id": "hi", "turns": ["Hi", "Thanks"], "expected": "right"}])
     ours = [{"messages": chat(*said)} for said in (["Hi"], ["Hi", "Hello", "Thanks"])]

@@ -23,6 +23,7 @@ from driftwatch.traffic.personal import keyed
 _ANCHOR_BITS = 0xFFFF  # too few to tell the words from
 _DISTINCT = 4  # words. A shorter text, such as "yes, please", is everyone's.
 _UNMISTAKABLE = 8  # words. A shorter tuned case could be part of a customer's own sentence.
+_LONGEST_CUT = 200  # words
 _SET_APART_BEFORE = re.compile(r"(?:\A|[\n:>\"“`])\W*\Z")
 _SET_APART_AFTER = re.compile(r"[^\w,]*(?:\Z|[\n<\"”`])")
 _ESCAPE = re.compile(r"\\{1,4}(?:u([\da-fA-F]{4})|[nrt])")
@@ -43,6 +44,15 @@ def text_blocks(secret: bytes, texts: Iterable[str], *, anywhere_from: float) ->
         Block(keyed(secret, *words), len(words) >= anywhere_from, len(words), _anchor(*words[:2]))
         for words in found
         if words
+    }
+
+
+def beginning_blocks(secret: bytes, texts: Iterable[str]) -> set[Block]:
+    """For a log that cuts texts short. They match only a whole message."""
+    return {
+        Block(keyed(secret, "cut", *words[:end]), anywhere=True)
+        for words in map(words_of, texts)
+        for end in range(_UNMISTAKABLE, min(len(words), _LONGEST_CUT))
     }
 
 
@@ -93,6 +103,11 @@ class Blocklist:
             return found
         for form in map(plain, {text, _unescaped(text)}):
             words = WORD.findall(form)
+            # Its last word may be cut in two, or say that the text was cut.
+            if self._users and _UNMISTAKABLE < len(words) <= _LONGEST_CUT:
+                cuts = (keyed(self._secret, "cut", *words[:end]) for end in (-1, -2))
+                if not self._digests.isdisjoint(cuts):
+                    return Match.SURE
             for start, end in self._candidates(words):
                 digest = keyed(self._secret, *words[start:end])
                 if digest in self._anywhere:

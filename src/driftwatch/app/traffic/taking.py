@@ -19,7 +19,7 @@ from driftwatch.store.session import Session
 from driftwatch.suites.cases import read_cases
 from driftwatch.suites.discovery import find_case_files
 from driftwatch.traffic import ledger, results, sampling
-from driftwatch.traffic.blocking import Blocklist, Match, text_blocks, texts_sent
+from driftwatch.traffic.blocking import Blocklist, Match, beginning_blocks, text_blocks, texts_sent
 from driftwatch.traffic.intake import Intake, Tally, block, lock_of, secret_of
 from driftwatch.traffic.log_files import LogFile
 
@@ -57,6 +57,7 @@ def block_sealed(
     with store.write(lock_of(name)) as session:
         secret = secret_of(session, name)
         blocks = text_blocks(secret, texts_sent(cases), anywhere_from=_SEALED_ANYWHERE_FROM)
+        blocks |= beginning_blocks(secret, texts_sent(cases))
         block(session, name, blocks - session.traffic(name).blocks())
         new = [path for path in batches if not _is_blocked(session, name, path)]
     if new:
