@@ -101,7 +101,8 @@ class Blocklist:
         found = Match.NONE
         if not (self._anywhere if only_secret else self._lengths):
             return found
-        for form in map(plain, {text, _unescaped(text)}):
+        forms = (text, _unescaped(text)) if "\\" in text or "&" in text else (text,)
+        for form in map(plain, forms):
             words = WORD.findall(form)
             # Its last word may be cut in two, or say that the text was cut.
             if self._users and _UNMISTAKABLE < len(words) <= _LONGEST_CUT:

@@ -189,6 +189,8 @@ def _personal(fields: dict[str, Any], holder: str = "record", depth: int = 0) ->
     """The values of user fields, wherever they are: in metadata, variables or tool calls."""
     names = _personal_names(tuple(fields), holder, str(fields.get("name")).islower())
     for name, given in fields.items():
+        if name not in names and type(given) is str and not given.startswith(("{", "[")):
+            continue
         value = decoded(given)
         for each in value if isinstance(value, list) else (value,):
             if isinstance(each, dict) and depth < 8:
