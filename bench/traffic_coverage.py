@@ -7,7 +7,7 @@
 
 A FILE has lines of {text, intent}, as Banking77 does, or of {id, responses}: a prompt's replies
 then stand for one intent's questions. Intents are drawn as 1 / (rank + 8), and a suite has three
-cases for each intent that it covers.
+cases for each intent that it covers. The variables CASES and QUESTIONS change the sizes.
 """
 
 import json
@@ -33,6 +33,7 @@ from driftwatch.traffic.surges import Surges
 
 NOW = datetime.now(UTC)
 SIZE = int(os.environ.get("QUESTIONS", "2500"))
+CASES = int(os.environ.get("CASES", "3"))  # of each covered intent; three at most
 FIRST_SEED = int(os.environ.get("FIRST_SEED", "100"))  # the constants were chosen on lower ones
 
 
@@ -51,7 +52,7 @@ class World:
 
     def suite(self, share):
         covered = self.by_chance[: round(share * len(self.intents))]
-        return set(covered), {f"{i}-{n}": self.cases[i][n] for i in covered for n in range(3)}
+        return set(covered), {f"{i}-{n}": self.cases[i][n] for i in covered for n in range(CASES)}
 
     def ask(self, count, day=0, among=None, once=False, weekend=False):
         """At a weekend, every fifth intent is asked three times as often."""

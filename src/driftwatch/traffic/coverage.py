@@ -65,6 +65,8 @@ class Comparison:
         self._mass = np.bincount(self._question_of, self._weights, len(self._map.firsts))
         self._case_ids = list(cases)
         self._cover, self._covered_by, resemblance = self._cover_by(list(cases.values()))
+        first_cases = list(cases.values())[:_AT_ONCE]
+        self._cut = self._map.cut_for(self._vectors(first_cases)) if cases else COVERS
         self._unused = tuple(i for i, c in zip(cases, resemblance, strict=True) if not c)
         self._split_off_surges(list(cases.values()))
         self._topic_of = self._map.topic_of[self._question_of]
@@ -88,7 +90,7 @@ class Comparison:
         topics = {}
         for n in np.argsort(-self._sizes, kind="stable")[: np.count_nonzero(self._sizes)].tolist():
             size = float(self._sizes[n])
-            covered = bool(cover[n] >= COVERS * size) or n in said_covered
+            covered = bool(cover[n] >= self._cut * size) or n in said_covered
             topics[n] = Topic(
                 ids.get(n) or (last_id := last_id + 1),
                 words.get(n, ()),
@@ -155,7 +157,7 @@ class Comparison:
         return tuple(dict.fromkeys(self._asked[n].key for n in (*firsts, *others)))[:_MEMBERS]
 
     def _cases_of(self, topic: int) -> tuple[str, ...]:
-        near = (self._map.topic_of == topic) & (self._cover >= COVERS)
+        near = (self._map.topic_of == topic) & (self._cover >= self._cut)
         return tuple(self._case_ids[n] for n, _ in Counter(self._covered_by[near]).most_common(10))
 
     def _proposals(self, topics: Mapping[int, Topic], closed: set[int]) -> Iterator[Proposal]:

@@ -13,6 +13,10 @@ from driftwatch.traffic.vectors import Vectors, unit
 Numbers = NDArray[np.intp]
 
 COVERS = 0.51  # a topic is covered when its questions are on average this near to a case
+# The nearest of several cases on a subject is nearer than a single case would be. So a suite with
+# one case on each subject has a lower cut. Its cases are told by how far they are from each other.
+_SINGLE_CASE_COVERS = 0.39
+_SINGLE, _SEVERAL = 0.35, 0.55  # a case's mean nearness to its nearest other case
 _SAME_TOPIC = 0.2  # the least average nearness of two groups that are joined
 _TWINS = 0.85  # a cosine. Twins count as one question, or they would be all its neighbours.
 _ALIKE = 0.7  # a cosine at which one text covers another
@@ -48,8 +52,16 @@ class TopicMap:
     def nearness_of(self, texts: Vectors) -> tuple[Vectors, NDArray[np.bool_]]:
         """Of each text to each question; and whether each text is related to any."""
         cosines = texts @ self.questions.T
-        walks = unit(np.sqrt(self._links(cosines) @ self._step))
+        walks = self._walks_from(cosines)
         return _nearness(walks @ self._walks.T, cosines), cosines.max(axis=1) > _RELATED
+
+    def cut_for(self, cases: Vectors) -> float:
+        """How near to these cases a topic's questions must be on average, for it to be covered."""
+        walks = self._walks_from(cases @ self.questions.T)
+        nearness = _nearness(walks @ walks.T, cases @ cases.T)
+        np.fill_diagonal(nearness, 0)
+        to_the_next = nearness.max(axis=1).mean()
+        return float(np.interp(to_the_next, (_SINGLE, _SEVERAL), (_SINGLE_CASE_COVERS, COVERS)))
 
     def nearest(self, texts: Vectors, count: int) -> Numbers:
         """For each text, so many questions."""
@@ -59,6 +71,9 @@ class TopicMap:
         """Make them a topic of their own."""
         self.topic_of[questions] = self.count
         self.count += 1
+
+    def _walks_from(self, cosines: Vectors) -> Vectors:
+        return unit(np.sqrt(self._links(cosines) @ self._step))
 
     def _links(self, cosines: Vectors) -> Vectors:
         links = np.zeros_like(cosines)
