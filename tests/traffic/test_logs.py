@@ -215,9 +215,33 @@ def test_langfuses_scores_join_their_traces_and_a_judges_do_not(folder, order):
 
 def test_feedback_is_read_as_people_log_it():
     bad = ["thumbs_down", "👎", False, -1, "-1", 0, 2, {"rating": 1}]
-    assert {feedback_of(each) for each in bad} == {-1}
-    assert {feedback_of(each) for each in ("Up", True, 1, 5, {"score": 1})} == {1}
-    assert {feedback_of(each) for each in (None, "", 3, "so-so")} == {0}
+    assert {feedback_of(each)[0] for each in bad} == {-1}
+    assert {feedback_of(each)[0] for each in ("Up", True, 1, 5, {"score": 1})} == {1}
+    assert {feedback_of(each)[0] for each in (None, "", 3, "so-so")} == {0}
+
+
+@pytest.mark.parametrize(("other", "meant"), [(-1, 1), (0, 1), (5, -1), (2, -1)])
+def test_a_rating_of_one_is_a_thumb_up_or_one_star_as_the_logs_other_ratings_show(
+    tmp_path, other, meant
+):
+    path = tmp_path / "log.jsonl"
+    log = log_files.LogFile(path, {}, growing=True)
+    path.write_text("".join(json.dumps({"question": Q, "rating": n}) + "\n" for n in (1, other)))
+    (first,) = log.batches()
+    with path.open("a") as file:
+        file.write(json.dumps({"question": Q, "rating": 1}) + "\n")
+    (later,) = log.batches(first.end)
+    assert first.entries[0].feedback == later.entries[0].feedback == meant
+
+
+def test_a_spans_feedback_counts_only_when_it_is_the_customers(folder):
+    def scored(trace, name):
+        score = {"gen_ai.evaluation.name": name, "gen_ai.evaluation.score.label": "negative"}
+        return call(trace, 1, [name], A, **score)
+
+    add(folder, [batch([scored(1, "user_feedback"), scored(2, "relevance")])])
+    found = {each["input"]: each["feedback"] for each in exported(folder)}
+    assert found == {"user_feedback": "negative", "relevance": None}
 
 
 def test_no_personal_value_reaches_the_stores_files(folder):

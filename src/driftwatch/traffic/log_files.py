@@ -15,6 +15,7 @@ from typing import Any
 
 from driftwatch.records.digests import digest_of_bytes
 from driftwatch.records.faults import Fault, Place, UserError
+from driftwatch.records.traffic import HAPPY
 from driftwatch.traffic import otlp
 from driftwatch.traffic.log_records import UnreadableError, entry_of
 from driftwatch.traffic.messages import Entry
@@ -35,6 +36,7 @@ class Position:
     offset: int = 0  # after unpacking
     line: int = 0
     mark: str = ""  # a digest of what comes before it, which shows a file that was rewritten
+    one_is_up: bool = False  # the ratings before it were 1 against 0 or -1, and not stars
 
 
 @dataclass(slots=True)
@@ -43,6 +45,16 @@ class Batch:
     entries: list[Entry] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     without_text: int = 0  # spans of model calls
+
+    def ending_at(self, end: Position) -> "Batch":
+        """A rating of 1 is one star or a thumb up. The ratings beside it, or before, say which."""
+        others = [each.rating for each in self.entries if each.rating not in (None, 1)]
+        one_is_up = all(each < 1 for each in others if each) if others else self.end.one_is_up
+        self.end = replace(end, one_is_up=one_is_up)
+        for entry in self.entries:
+            if one_is_up and entry.rating == 1:
+                entry.feedback = HAPPY
+        return self
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,15 +74,15 @@ class LogFile:
                     "the file is not UTF-8 text; save it as JSON Lines or CSV", Place(self.path)
                 )
             records = self._records(lines, first, start or Position())
-            batch, began, head = Batch(lines.position), lines.offset, digest_of_bytes(first)
+            batch, began, head = Batch(start or Position()), lines.offset, digest_of_bytes(first)
             for count, (number, record) in enumerate(records, 1):
                 self._add(batch, record, number, head)
                 if count % _BATCH_LINES == 0 or lines.offset - began > _BATCH_BYTES:
-                    yield replace(batch, end=lines.position)
+                    yield batch.ending_at(lines.position)
                     batch, began = Batch(batch.end), lines.offset
             if lines.is_cut_off and not self.growing:
                 batch.faults.append(Fault(_CUT_OFF, lines.place.at(lines.number + 1)))
-            yield replace(batch, end=lines.position)
+            yield batch.ending_at(lines.position)
 
     @contextmanager
     def _opened(self) -> Iterator[BufferedIOBase]:

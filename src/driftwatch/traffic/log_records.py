@@ -78,7 +78,7 @@ def entry_of(record: Any, paths: Mapping[str, str]) -> Entry | None:
     entry.session, entry.user = _label(found.get("session")), _label(found.get("user"))
     personal = (*_personal(record), *_personal({"user": found.get("user")}))
     entry.personal = [value for value in personal if value != given]
-    entry.feedback = feedback_of(found.get("feedback"), stars=bool(found.get("stars")))
+    entry.feedback, entry.rating = feedback_of(found.get("feedback"), bool(found.get("stars")))
     entry.used_tools = bool(decoded(found.get("tools")))
     entry.hear(given)
     entry.answer(found.get("reply"))
@@ -130,24 +130,25 @@ def time_of(value: Any) -> float | None:
     )
 
 
-def feedback_of(value: Any, *, stars: bool = False) -> int:
-    """Up or down, as a word, a boolean, 1 against 0 or -1, or one to five stars."""
+def feedback_of(value: Any, stars: bool = False) -> tuple[int, float | None]:
+    """Up or down, from a word, a boolean, 1 against 0 or -1, or stars; and `Entry.rating`."""
     value = decoded(value)
     if isinstance(value, dict):
         name = next((n for n in ("rating", "value", "score", "thumbs", "type") if n in value), "")
         value, stars = value.get(name), name == "rating"
     if value is None:
-        return 0
+        return 0, None
     word = plain_name(str(value).replace("👍", "up").replace("👎", "down"))
     if word in _GOOD or word in _BAD:
-        return HAPPY if word in _GOOD else UNHAPPY
+        return HAPPY if word in _GOOD else UNHAPPY, None
     try:
         number = float(value)
     except (ValueError, TypeError, OverflowError):
-        return 0
+        return 0, None
+    rating = number if stars else None
     if number > 1 or (stars and number == 1):
-        return UNHAPPY if number <= 2 else HAPPY if number >= 4 else 0
-    return UNHAPPY if number < 0.5 else HAPPY if number > 0.5 else 0
+        return UNHAPPY if number <= 2 else HAPPY if number >= 4 else 0, rating
+    return UNHAPPY if number < 0.5 else HAPPY if number > 0.5 else 0, rating
 
 
 def _parts(record: dict[str, Any], depth: int = 0) -> dict[str, Any]:
@@ -228,8 +229,10 @@ def _score(record: dict[str, Any], trace: str) -> Entry | None:
     """From Langfuse's file of scores. Only those sent through its API are customers'."""
     worded = record.get("stringValue") or record.get("string_value")
     stars = bool(_STARS.search(str(record.get("name"))))
-    feedback = feedback_of(worded) or feedback_of(record["value"], stars=stars)
-    return Entry(trace, feedback=feedback) if record["source"] == "API" and feedback else None
+    by_word = feedback_of(worded)
+    feedback, rating = by_word if by_word[0] else feedback_of(record["value"], stars)
+    is_customers = record["source"] == "API" and feedback
+    return Entry(trace, feedback=feedback, rating=rating) if is_customers else None
 
 
 def _observation(entry: Entry, record: dict[str, Any], trace: str, kind: str) -> Entry:

@@ -46,6 +46,7 @@ class Entry:
     personal: list[str] = field(default_factory=list)  # the values of its user fields
     source: Any = None  # all of the line or span, as it came
     feedback: int = 0
+    rating: float | None = None  # the feedback's number, in a field whose 1 may mean one star
     used_tools: bool = False
     is_chat: bool = False  # a later request may repeat its messages
     history: int = 0  # how many of `asked` came before the model's last turn ended

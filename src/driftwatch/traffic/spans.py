@@ -102,7 +102,7 @@ def _entry(span: Span) -> Entry:
     entry.personal = [value for name in _PERSONAL if (value := _first(attributes, [name]))]
     if _FROM_A_CUSTOMER.search(str(attributes.get("gen_ai.evaluation.name", ""))):
         scores = (attributes.get(f"gen_ai.evaluation.score.{each}") for each in ("label", "value"))
-        entry.feedback = next(filter(None, map(feedback_of, scores)), 0)
+        entry.feedback = next(filter(None, (feedback_of(each)[0] for each in scores)), 0)
     entry.used_tools = (
         any("tool" in kind for kind in kinds) or "ai.response.toolCalls" in attributes
     )
