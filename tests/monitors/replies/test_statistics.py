@@ -114,6 +114,13 @@ def test_habit_shows_a_swap_among_replies_that_share_nothing_and_is_named():
     assert watched.outcomes([new, new, old, old]) == ["restored"]
 
 
+def test_the_end_of_a_contraction_is_not_named_as_a_word():
+    watched = Watched(12, habitual("a", "Don't worry, it's fine. ", 0.7))
+    found = watched.run(habitual("b", "Sure, friend. ", 0.7)).description
+    went = next(fact.text for fact in found.facts if fact.label == "Went")
+    assert not any(f"“{end}" in went for end in ("t ", "t”", "s ", "s”"))
+
+
 def test_third_model_is_a_further_change_and_no_return():
     models = [habitual(name, f"{name} says hello. ", 0.7) for name in ("Ann", "Bo", "Cy")]
     assert Watched(12, models[0]).outcomes(models) == ["changed", "changed"]

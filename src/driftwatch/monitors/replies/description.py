@@ -107,10 +107,11 @@ def _phrases(samples: Samples, shares: np.ndarray, gain: np.ndarray) -> list[tup
         alone, pairs = hashes(found)
         seen.update(set(zip(pairwise(found), pairs[1:-1].tolist(), strict=True)))
         seen.update(set(zip(zip(found), alone.tolist(), strict=True)))
+    word_ends = set(re.findall(r"\w['’](\w+)", "\n".join(texts)))  # such as the t of "can't"
     gained = [
         (phrase, feature)
         for (phrase, feature), count in seen.items()
-        if gain[feature] >= _LEAST_STEP and FIGURE not in phrase
+        if gain[feature] >= _LEAST_STEP and FIGURE not in phrase and phrase[0] not in word_ends
         # A rare phrase can have the hash of a common one.
         if count >= max(2, shares[feature] * len(texts) / 2)
     ]
