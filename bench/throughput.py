@@ -2,8 +2,8 @@
 
     python bench/throughput.py [--peers DIR] [--rounds N] [--kinds KIND...] [--quick]
 
-DIR holds `venv/`, with pydantic-evals, inspect_ai and openai, and `node_modules/`, with promptfoo.
-promptfoo posts telemetry even when told not to, so run this with no network but loopback:
+DIR holds `venv/`, with pydantic-evals, inspect_ai and openai. If it has `node_modules/`, promptfoo
+is timed too. It posts telemetry even when told not to, so then run with no network but loopback:
 
     unshare -n sh -c 'ip link set lo up && python bench/throughput.py --peers DIR'
 
@@ -34,7 +34,6 @@ CASES = 1000
 DIRECT_KINDS = ("openai", "responses", "anthropic", "gemini")
 KINDS = (*DIRECT_KINDS, "litellm")
 WITH_BASELINE = "openai, with a baseline"  # comparing with one also loads NumPy
-PEERS = ("pydantic-evals", "promptfoo", "inspect_ai")
 SCRIPTS = {"pydantic-evals": "with_pydantic_evals.py", "inspect_ai": "with_inspect.py"}
 
 
@@ -96,7 +95,10 @@ def main():
     parser.add_argument("--quick", action="store_true", help="only 1,000 cases, instant replies")
     asked = parser.parse_args()
     ours = ["bare loop", *asked.kinds, WITH_BASELINE]
-    instant = measure([*ours, *(PEERS if asked.peers else ())], 0, asked.rounds, asked.peers)
+    peers = [*SCRIPTS] if asked.peers else []
+    if asked.peers and (asked.peers / "node_modules").is_dir():
+        peers.append("promptfoo")
+    instant = measure([*ours, *peers], 0, asked.rounds, asked.peers)
     slow = {} if asked.quick else measure(ours, 0.2, asked.rounds, None)
 
     def against_bare(figures, name, place):
@@ -122,7 +124,7 @@ def main():
     for kind in direct[:1]:
         seconds, memory, _ = instant[kind]
         if asked.peers:
-            fastest = min(instant[name][0] for name in PEERS)
+            fastest = min(instant[name][0] for name in peers)
             targets.at_least(f"{kind}, faster than the fastest peer", fastest / seconds, 3, "×")
         if not asked.quick:
             large = measure([kind], 0, asked.rounds, None, 10 * CASES)[kind]
