@@ -77,6 +77,23 @@ async def test_a_swap_and_a_deploy_between_two_full_runs_blame_neither(system, s
     assert "model-1 → model-2" in facts["What moved"]
 
 
+@pytest.mark.parametrize(("deploy_first", "cause"), [(True, "target"), (False, "unknown")])
+async def test_a_fall_that_smoke_saw_apart_from_a_deploy_is_not_blamed_on_it(
+    system, deploy_first, cause
+):
+    if deploy_first:
+        await system.deploy("r101")
+    system.line.broken = FALLEN | {"q0"}
+    await system.run(Tier.SMOKE)
+    if not deploy_first:
+        await system.deploy("r101")
+    await system.run()
+
+    (incident,) = system.line.incidents()
+    assert (len(incident.finding.cases), incident.finding.cause) == (5, cause)
+    assert ("r101" in str(incident.finding.facts)) is not deploy_first
+
+
 async def test_lost_documents_are_the_cause_even_at_a_deploy_and_are_shown(system):
     system.lost = FALLEN
     system.churn(0.2)

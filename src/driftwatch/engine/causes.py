@@ -1,7 +1,7 @@
 """Gathering what a page about failing cases says: the cases, replies before and after, a cause."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import reduce
@@ -78,7 +78,9 @@ async def explain(
         clues = Clues(bool(judged), old_replies, _tokens(session, watch, run, onset_at), found)
         served = reduce(Identity.merged, (each.identity for each in failures), run.target)
         changes = changes_at_onset(session, watch, replace(run, target=served), onset_at, fallen)
-        return _explained(session, run, changes, clues)
+        bad = [each for each, passed in _other_tier(session, run, fallen, onset_at) if not passed]
+        then = bad and changes_at_onset(session, watch, bad[-1], bad[-1].started_at, fallen)
+        return _explained(session, run, changes, clues, bool(then and not then.ours))
 
     after = {attempt.case_id: attempt for attempt in reversed(failures)}
     samples = tuple(_sample(after[i], before.get(i)) for i in shown if i in after)
@@ -98,12 +100,7 @@ def changes_at_onset(
     just_after = onset_at + timedelta(milliseconds=1)
     first_bad = next(iter(session.runs.results(run.watch, run.tier, 1, just_after)), run)
     good = _good_runs(session, run, run.tier, onset_at - timedelta(milliseconds=1))[:1]
-    # The other tier may have seen these very cases pass since then.
-    other = Tier.SMOKE if run.tier is Tier.FULL else Tier.FULL
-    for each in _good_runs(session, run, other, onset_at)[:1] if fallen else ():
-        counts = session.runs.counts(each.id)
-        seen = total(counts[case_id] for case_id in fallen if case_id in counts)
-        good += [each] if seen.passed > 2 * seen.failed else []
+    good += [each for each, passed in _other_tier(session, run, fallen, onset_at) if passed]
     last_good = max(good, key=lambda each: each.started_at, default=None)
     since = last_good.started_at if last_good else watch.baseline and watch.baseline.recorded
     until = first_bad.finished_at or onset_at
@@ -121,8 +118,27 @@ def changes_at_onset(
     return replace(changes, swapped_apart=old_after or new_before)
 
 
-def _explained(session: Session, run: Run, changes: Changes, clues: Clues) -> Explanation:
+def _other_tier(
+    session: Session, run: Run, fallen: Collection[str], onset_at: datetime
+) -> Iterator[tuple[Run, bool]]:
+    """Its runs of these very cases, back to the last in which they passed, and whether they did."""
+    other = Tier.SMOKE if run.tier is Tier.FULL else Tier.FULL
+    for each in _good_runs(session, run, other, onset_at) if fallen else ():
+        counts = session.runs.counts(each.id)
+        seen = total(counts[case_id] for case_id in fallen if case_id in counts)
+        if seen.total:
+            yield each, (passed := seen.passed > 2 * seen.failed)
+        if not seen.total or passed:
+            return
+
+
+def _explained(
+    session: Session, run: Run, changes: Changes, clues: Clues, failed_earlier: bool = False
+) -> Explanation:
+    """With `failed_earlier`, the other tier saw the cases fail before any change of ours."""
     cause, evidence = what_moved(changes, clues)
+    if cause is Cause.CONFIG and failed_earlier:
+        cause, evidence = Cause.UNKNOWN, f"{evidence} Some cases failed before that change."
     changed = {
         role: change
         for role, change in changed_replies(session, run.watch).items()
