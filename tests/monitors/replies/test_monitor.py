@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 from aiohttp import web
 
-from driftwatch.app.commands import incidents
+from driftwatch.app.commands import deploys, incidents
 from driftwatch.app.compare.run import Options, compare
 from driftwatch.monitors.judge import labelling, sampling
 from driftwatch.monitors.replies.memory import TRACKED
@@ -126,6 +126,20 @@ async def test_a_swap_after_a_harmless_edit_is_not_ours_and_no_later_deploy_excu
     assert line.status().state == "replies_changed"
     await line.watcher.transact(lambda tx: incidents.accept_replies(tx, None, "lead", "fine"))
     assert line.status().state == "at_baseline"
+
+
+async def test_a_deploy_that_kept_the_model_does_not_excuse_a_later_swap(fresh):
+    fresh.folder.write_cases([{**cases()[0], "smoke": True}, *cases()[1:]])
+    await fresh.approve()
+    fresh.now += timedelta(minutes=1)
+    await fresh.watcher.transact(lambda tx: deploys.record(tx, "r1"))
+    await fresh.advance(minutes=1)
+    fresh.now += timedelta(minutes=1)
+    fresh.server.model, fresh.server.answer = "stand-in-2", speaking("b")
+    await fresh.watcher.transact(lambda tx: tx.request_run(Tier.FULL))
+    await fresh.work()
+    await fresh.advance(minutes=5)
+    assert fresh.status().state == "replies_changed"
 
 
 async def test_new_name_with_new_replies_is_one_notice_and_a_later_swap_another(line):

@@ -89,10 +89,10 @@ def _report(
     assert found.description
     onset_at, pairs = found.onset_at or run.started_at, found.description.pairs
     around = changes_at_onset(view.session, watch, run, onset_at)
-    edits, served = around.ours, around.target
+    edits, served, apart = around.ours, around.target, around.swapped_apart
     if role == JUDGE:
         edits = ["the judge's settings or rubric were edited"] if judge_edited else []
-        served = around.judge
+        served, apart = around.judge, False
     facts = [
         Fact("Since", moment(onset_at)),
         *found.description.facts,
@@ -103,8 +103,8 @@ def _report(
     earlier = view.get(CHANGED_REPLIES.of(role))
     if earlier and not edits:
         facts.append(Fact("If they hold live data", f"give these cases the tag `{LIVE_TAG}`"))
-    # A deploy of ours does not excuse an earlier change that no one has accepted.
-    is_ours = edits and not (earlier and earlier.cause is not Cause.CONFIG)
+    # A deploy excuses neither a swap at another time, nor an earlier change that is not accepted.
+    is_ours = edits and not apart and not (earlier and earlier.cause is not Cause.CONFIG)
     cause = Cause.CONFIG if is_ours else Cause(role)
     headline = f"the {role}'s replies changed{' again' if earlier else ''}"
     if share := found.description.share:

@@ -28,10 +28,11 @@ from driftwatch.monitors.replies.sources import FreshReplies, answered, chance_o
 from driftwatch.monitors.replies.state import DAMAGE, DAMAGED_REPLIES
 from driftwatch.records.attempts import Attempt
 from driftwatch.records.cases import Tier
-from driftwatch.records.incidents import Cause, Ending, Finding, IncidentEvent
+from driftwatch.records.incidents import Ending, Finding, IncidentEvent
 from driftwatch.records.messages import Fact
 from driftwatch.records.runs import Run
 from driftwatch.records.text import moment
+from driftwatch.stats.cause import Clues, what_moved
 from driftwatch.stats.inquiry import Finished, advance
 from driftwatch.store.memory import Key
 from driftwatch.store.session import Session
@@ -163,7 +164,7 @@ def _report(
     usual = {i: case.replies[0].text for i, case in approved.items() if case.replies}
     samples = tuple(report.examples(found.known, attempts, usual))
     headline = ("more " if earlier else "") + report.headline(found.known)
-    cause = Cause.CONFIG if around.ours else Cause.TARGET
+    cause, _ = what_moved(around, Clues(judged=False))
     damage = Finding(headline, onset_at, facts, (), samples, cause, run.id, "replies show")
     view.put(DAMAGED_REPLIES, damage)
     _log(view, onset_at, "replies damaged", headline)
