@@ -2,6 +2,7 @@
 
 from driftwatch.app.announcer import announce
 from driftwatch.app.reconciler import Reconciler
+from driftwatch.engine.alerting import incidents
 from driftwatch.engine.alerting.notices import SENT, send_notice
 from driftwatch.engine.alerting.transaction import WatchTransaction
 from driftwatch.engine.baselines import remember
@@ -42,6 +43,8 @@ def adopt(tx: WatchTransaction, watch: Watch) -> None:
     edited = earlier and profile.target_changed_at not in (None, earlier.target_changed_at)
     if edited and watch.schedules:
         tx.request_run(watch.quickest_tier)  # the earlier runs do not speak for the new config
+    if earlier and profile.pages and not earlier.pages:
+        incidents.page_those_only_noticed(tx)
     reconciler = Reconciler(tx, watch)
     reconciler.ask_all("on_reload", "reload", reload)
     reconciler.act()

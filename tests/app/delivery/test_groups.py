@@ -94,6 +94,16 @@ async def test_an_environment_that_does_not_page_is_told_without_a_mention(regio
     assert regions.status("bot@staging").state == "incident"
 
 
+async def test_an_open_incident_calls_once_its_environment_is_set_to_page(regions):
+    regions.broken["staging"] = FALLEN
+    await regions.run("bot@staging")
+    regions.folder.watch["environments"]["staging"]["page"] = True
+    for _ in range(2):
+        await regions.load()
+        await regions.work()
+    assert len(regions.calls()) == 1
+
+
 async def test_the_first_page_waits_under_30_seconds_for_a_region_that_is_still_running(regions):
     regions.broken["eu"] = FALLEN
     await regions.run("bot@eu", deliver=False)
@@ -122,15 +132,18 @@ async def test_one_outage_under_twenty_watches_calls_once(tmp_path):
     async with fleet(tmp_path, numbered_cases(2), ["eu"]) as found:
         watch = found.folder.watch
         del watch["environments"]
-        found.folder.config["watches"] = {f"bot-{n}": watch for n in range(20)}
+        names = [f"bot-{n}" for n in range(20)]
+        found.folder.config["watches"] = dict.fromkeys([*names, "spare"], watch)
         await found.approve()
+        await found.run("spare")
         found.servers["eu"].status = 503
         for _ in range(2):
-            await found.run()
+            await found.run(*names)
 
         assert [each.kind for each in found.incidents()] == ["blind"] * 20
         (page,) = found.calls()
         assert "and 19 more" in page
+        assert "spare (100.0%, 2 min ago)" in page
 
 
 @pytest.mark.parametrize("failure", [500, "revoked"])

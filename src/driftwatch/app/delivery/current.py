@@ -68,7 +68,8 @@ def as_of_now(
         others = (
             name for name in relatives if name not in siblings and not session.incidents.open(name)
         )
-        if well := [name for name in others if not status_of(session, name, now).reasons]:
+        statuses = (status_of(session, name, now) for name in others)
+        if well := [f"{each.name}{_last_result(each)}" for each in statuses if not each.reasons]:
             facts.append(Fact("At baseline", some(well, 10)))
     title = f"{message.title} (and {len(members):,} more)" if members else message.title
     return replace(message, title=title, current=tuple(facts), mentions=mentions)
@@ -103,8 +104,12 @@ def _also_hit(members: Sequence[Incident[object]]) -> Iterator[Fact]:
 
 
 def _in_brief(status: WatchStatus) -> str:
+    return f"{environment_of(status.name)}: {status.state.words}{_last_result(status)}"
+
+
+def _last_result(status: WatchStatus) -> str:
+    """With its age, since it may be from before the fault."""
     runs = [each.last for each in status.tiers if each.last and each.tier is not Tier.HOLDOUT]
     last = max(runs, key=lambda run: run.started_at, default=None)
     age = span(status.at - last.started_at) if last else ""
-    rate = f" ({percent(last.rate)}, {age} ago)" if last and last.measured else ""
-    return f"{environment_of(status.name)}: {status.state.words}{rate}"
+    return f" ({percent(last.rate)}, {age} ago)" if last and last.measured else ""

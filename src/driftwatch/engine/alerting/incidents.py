@@ -139,6 +139,13 @@ def send_if_due(tx: WatchTransaction, incident: Incident[E]) -> Incident[E]:
     return incident
 
 
+def page_those_only_noticed(tx: WatchTransaction) -> None:
+    """For a watch that did not page, and now does. The next tick sends the pages."""
+    for incident in tx.session.incidents.open(tx.watch):
+        if not (incident.acknowledged_by or tx.session.outbox.has_paged(incident.id)):
+            tx.session.incidents.save(replace(incident, told_at=None, pages=0))
+
+
 def _message_due(tx: WatchTransaction, incident: Incident[object]) -> MessageKind | None:
     """A silence holds a page or a reminder back until it expires; it never drops one."""
     if (
