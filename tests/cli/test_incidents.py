@@ -28,7 +28,11 @@ async def test_ack_names_the_first_person_and_tells_the_channel_once(line):
     assert "by First" in line.folder.run("incidents", "ack", 1, "--by", "Second").stdout
     assert events(line)[2:] == [("acknowledged", "by First")]
     assert line.told() == ["page", "update"]
-    assert "no incident 9" in line.folder.run("incidents", "ack", 9, status=2).stderr
+
+
+async def test_an_id_that_cannot_be_acknowledged_holds_up_no_other(line):
+    assert "no incident 9" in line.folder.run("incidents", "ack", 9, 1, status=2).stderr
+    assert line.incidents()[0].acknowledged_by
 
 
 async def test_a_silence_of_an_incident_names_who_set_it_and_who_ended_it(line):

@@ -12,6 +12,7 @@ from driftwatch.cli import options
 from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, WatchName
 from driftwatch.cli.output import say, say_json, say_quoted, say_table
 from driftwatch.records import word_changes
+from driftwatch.records.faults import Fault, UserError
 from driftwatch.records.text import excerpt, moment, plural
 
 if TYPE_CHECKING:
@@ -117,13 +118,19 @@ def ack(
     """Acknowledge incidents, and those that paged as one with them. That stops their reminders."""
     from driftwatch.app.commands.incidents import acknowledge, with_group
 
-    told = set()
+    told, faults = set(), list[Fault]()
     for incident_id in incident_ids:
-        with transaction(config, watch, incident_id) as tx:
-            group = with_group(tx.session, acknowledge(tx, incident_id, options.who(by)))
+        try:
+            with transaction(config, watch, incident_id) as tx:
+                group = with_group(tx.session, acknowledge(tx, incident_id, options.who(by)))
+        except UserError as error:  # one that has just ended must not hold up the others
+            faults += error.faults
+            continue
         for each in (each for each in group if each.id not in told):
             told.add(each.id)
             say(f"Incident {each.id} is acknowledged by {each.acknowledged_by}.")
+    if faults:
+        raise UserError(dict.fromkeys(faults))
 
 
 @app.command()
@@ -212,7 +219,7 @@ def transaction(
     config: Path, watch: str | None, incident_id: int | None = None
 ) -> Iterator["WatchTransaction"]:
     """The messages that it leaves in the outbox are the daemon's to deliver."""
-    from driftwatch.app.commands.incidents import find
+    from driftwatch.app.commands.incidents import find_open
     from driftwatch.app.daemon.logs import configure_logs
     from driftwatch.engine.alerting.transaction import Messaging, WatchTransaction
     from driftwatch.engine.config.project import load_project
@@ -223,7 +230,7 @@ def transaction(
     with project.open_store() as store:
         if incident_id is not None:
             with store.read() as session:
-                watch = find(session, incident_id, watch).watch
+                watch = find_open(session, incident_id, watch).watch
         name = project.environment_name(watch)
         with store.write(name) as session:
             yield WatchTransaction(session, name, Messaging(project, project.routing()), utc_now())

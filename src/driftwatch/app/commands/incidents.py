@@ -43,6 +43,13 @@ def find(session: Session, incident_id: int, watch: str | None = None) -> Incide
     return incident
 
 
+def find_open(session: Session, incident_id: int, watch: str | None) -> Incident[object]:
+    incident = find(session, incident_id, watch)
+    if incident.resolved_at:
+        raise UserError(f"incident {incident_id} is resolved: {incident.resolution}")
+    return incident
+
+
 def with_group(session: Session, incident: Incident[object]) -> list[Incident[object]]:
     """The incident, and the open ones whose latest page was sent as one with its own."""
     others = filter(None, map(session.incidents.get, session.outbox.group_of(incident.id)))
@@ -82,7 +89,7 @@ def silence(tx: WatchTransaction, incident_id: int | None, length: timedelta, by
 
 def recheck(tx: WatchTransaction, incident_id: int, by: str = "on-call") -> list[Run]:
     """Queue a run of each tier that can show the incident to be over."""
-    incident = _still_open(tx, incident_id)
+    incident = find_open(tx.session, incident_id, tx.watch)
     tiers = monitor_named(incident.kind).tiers_to_recheck(tx.view, incident) or [Tier.FULL]
     incidents.record_recheck(tx, incident_id, list(tiers), by)
     return [request_run(tx, tier) for tier in tiers]
@@ -96,7 +103,7 @@ def request_run(tx: WatchTransaction, tier: Tier) -> Run:
 
 
 def accept(tx: WatchTransaction, incident_id: int, by: str, reason: str) -> None:
-    incident = _still_open(tx, incident_id)
+    incident = find_open(tx.session, incident_id, tx.watch)
     reconcile(tx, monitor_named(incident.kind).accept(tx.view, incident, by, reason))
     announce(tx)
 
@@ -122,15 +129,8 @@ def _group(
     tx: WatchTransaction, incident_id: int
 ) -> Iterator[tuple[WatchTransaction, Incident[object]]]:
     """Each member, with the transaction as its own watch has it."""
-    members = with_group(tx.session, _still_open(tx, incident_id))
+    members = with_group(tx.session, find_open(tx.session, incident_id, tx.watch))
     tx.session.lock({each.watch for each in members} - {tx.watch})
     for each in with_group(tx.session, members[0]):  # as they are, now that they are locked
         if each.watch in tx.messaging.project.settings.watches:
             yield replace(tx, watch=each.watch), each
-
-
-def _still_open(tx: WatchTransaction, incident_id: int) -> Incident[object]:
-    incident = find(tx.session, incident_id, tx.watch)
-    if incident.resolved_at:
-        raise UserError(f"incident {incident_id} is resolved: {incident.resolution}")
-    return incident
