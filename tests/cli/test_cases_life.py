@@ -220,6 +220,16 @@ def test_lint_finds_weaknesses_and_proposes_a_smoke_set_without_making_a_store(f
     assert not (folder.root / ".driftwatch").exists()
 
 
+def test_lint_allows_a_form_of_one_case_for_each_environment(folder):
+    folder.watch["environments"] = {"eu": {}, "staging": {}}
+    folder.save()
+    (folder.root / "cases/more.yaml").write_text(
+        "- {id: now, input: How long, expected: 30 days, environments: [eu]}\n"
+        "- {id: next, input: How long, expected: 60 days, environments: [staging]}"
+    )
+    assert "near_duplicate" not in [code for code, *_ in found(folder.json("cases", "lint"))]
+
+
 def test_lint_tells_a_flaky_case_from_one_that_broke_and_keeps_it_out_of_smoke(folder, server):
     wavering = itertools.cycle(["right", "wrong", "right"])
     del folder.watch["bars"]

@@ -90,7 +90,9 @@ def _flaky(cases: list[Case], history: History) -> Iterator[Finding]:
 
 
 def _duplicates(cases: list[Case]) -> Iterator[Finding]:
-    for group in near_duplicates(cases):
+    for alike in near_duplicates(cases):
+        if not (group := [one for one in alike if any(_run_together(one, e) for e in alike)]):
+            continue
         case_ids = tuple(case.case_id for case in group)
         yield Finding(
             "near_duplicate",
@@ -99,6 +101,11 @@ def _duplicates(cases: list[Case]) -> Iterator[Finding]:
             case_ids,
             group[1].place,
         )
+
+
+def _run_together(one: Case, other: Case) -> bool:
+    shared = not one.environments or any(map(other.runs_in, one.environments))
+    return shared and one is not other
 
 
 def _hard_without_origin(cases: list[Case]) -> Iterator[Finding]:
