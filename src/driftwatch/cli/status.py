@@ -6,7 +6,6 @@ import typer
 
 from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, WatchName
 from driftwatch.cli.output import FAILED, NO_VERDICT, say, say_json, say_table
-from driftwatch.records.names import environment_of
 from driftwatch.records.text import excerpt, moment, percent, plural
 
 if TYPE_CHECKING:
@@ -33,9 +32,8 @@ def status(
         say_json({"watches": [status_json(each) for each in statuses]})
     for each in () if as_json else statuses:
         _describe(each)
-    # One that does not page counts only where it is asked for by name.
-    is_named = watch and environment_of(watch)
-    checked = [each for each in statuses if is_named or project.settings.watches[each.name].page]
+    # Those that do not page count only where there is no other to check.
+    checked = [each for each in statuses if project.settings.watches[each.name].page] or statuses
     if check and any(each.reasons for each in checked):
         raise typer.Exit(FAILED if any(each.incidents for each in checked) else NO_VERDICT)
 

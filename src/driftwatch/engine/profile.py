@@ -46,7 +46,9 @@ class Profile:
     missing: tuple[str, ...] = ()  # the ids of baselined cases that are gone
     hosts: dict[str, str] = field(default_factory=dict)  # by role
     target_digest: str | None = None  # of the target's model, settings, host and versions
-    target_changed_at: datetime | None = None  # when that last changed without a new baseline
+    target_changed_at: datetime | None = (
+        None  # when that last changed, unless a baseline measured it
+    )
     pages: bool = True
 
     def stopped_since(self, earlier: "Profile") -> list[Tier]:
@@ -74,8 +76,10 @@ def profile_of(watch: Watch, earlier: Profile | None, now: datetime) -> Profile:
     before = earlier.tiers if earlier and earlier.timezone == timezone else {}
     target_digest = digest_of([watch.target.requested, watch.setup, dict(watch.settings.versions)])
     changed_at = None
-    if earlier and earlier.approval and earlier.approval.digest == digest:
-        is_same = earlier.target_digest in (None, target_digest)
+    if earlier and earlier.approval and (earlier.approval.digest == digest or _differs(watch)):
+        is_same = earlier.target_digest is None or (
+            (earlier.target_digest, earlier.hosts) == (target_digest, watch.hosts)
+        )
         changed_at = earlier.target_changed_at if is_same else now
     return Profile(
         watch.config_digest,
@@ -97,6 +101,15 @@ def profile_of(watch: Watch, earlier: Profile | None, now: datetime) -> Profile:
         target_digest,
         changed_at,
         watch.settings.page,
+    )
+
+
+def _differs(watch: Watch) -> bool:
+    """Whether its baseline was measured with another target than the config now gives."""
+    then = watch.baseline
+    return then is not None and not (
+        (then.target.requested, then.setup) == (watch.target.requested, watch.setup)
+        and watch.settings.versions.items() <= then.versions.items()
     )
 
 

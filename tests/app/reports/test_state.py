@@ -5,10 +5,12 @@ from datetime import timedelta
 
 from aiohttp import web
 
+from driftwatch.app.commands import deploys
 from driftwatch.app.daemon import upkeep
 from driftwatch.records.cases import Tier
 from driftwatch.web.metrics import exposition
 from tests.support.chat_server import ChatServer
+from tests.support.judges import FAIR, judge_settings, judged_cases
 from tests.support.projects import Folder, numbered_cases, wait_for
 from tests.support.slack_server import SlackServer
 from tests.support.timeline import timeline
@@ -67,6 +69,9 @@ async def test_a_baseline_without_the_missing_cases_is_green_again(tmp_path):
             await line.load()
             await line.advance(days=1)
         assert (state(line), line.notices()) == ("cases_missing", ["cases_missing"])
+        approval = ("--approved-by", "lead", "--reason", "a new case")
+        refused = line.folder.run("baseline", "record", "--only-new", *approval, status=2)
+        assert "lack 4 baselined cases" in refused.stderr
         await line.approve()
         assert state(line) == "at_baseline"
 
@@ -142,6 +147,47 @@ async def test_a_team_that_deploys_daily_is_green_after_each_deploys_run(tmp_pat
             await line.work()
             assert state(line) == "at_baseline"
         assert line.notices() == []
+
+
+async def test_a_deploy_is_green_only_once_a_run_has_checked_it(tmp_path):
+    async with timeline(tmp_path, numbered_cases(4), **QUIET) as line:
+        await line.approve()
+        line.now += timedelta(minutes=1)
+        await line.watcher.transact(lambda tx: deploys.record(tx, "r1"))
+        assert state(line) == "config_changed"
+        await line.work()
+        assert state(line) == "at_baseline"
+
+
+async def test_a_judge_on_another_host_is_tried_before_the_watch_is_green(tmp_path):
+    with ChatServer(FAIR) as first, ChatServer(FAIR) as second:
+        judge = judge_settings(tmp_path, first)
+        async with timeline(tmp_path, judged_cases(2), judge=judge, **QUIET) as line:
+            await line.approve(repeats=3)
+            line.now += timedelta(minutes=1)
+            line.folder.watch["judge"] = judge_settings(tmp_path, second)
+            await line.load(work=False)
+            assert state(line) == "config_changed"
+            await line.work()
+            assert state(line) == "at_baseline"
+
+
+async def test_a_baseline_of_the_old_target_does_not_speak_for_a_new_one(tmp_path):
+    async with timeline(tmp_path, numbered_cases(4), **QUIET) as line:
+        await line.approve()
+        line.folder.write_cases(numbered_cases(5))
+        line.folder.record("--only-new", "--repeats", 3)
+        line.folder.watch["target"]["model"] = "another"
+        line.now += timedelta(minutes=1)
+        await line.load(work=False)
+        assert state(line) == "config_changed"
+        await line.work()
+        assert state(line) == "at_baseline"
+
+
+async def test_a_check_of_watches_that_never_page_is_not_green_by_default(tmp_path):
+    async with timeline(tmp_path, numbered_cases(4), page=False, **QUIET) as line:
+        assert line.folder.json("status", "--check", status=3)["watches"][0]["state"] == "not_run"
 
 
 async def test_a_move_to_another_host_is_told_and_is_the_cause_of_its_fall(tmp_path):

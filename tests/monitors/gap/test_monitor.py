@@ -1,9 +1,11 @@
 import json
 import subprocess
+from datetime import timedelta
 
 from aiohttp import web
 
 from driftwatch.app.commands.incidents import accept
+from driftwatch.records.cases import Tier
 from tests.support.programs import find_program
 from tests.support.projects import numbered_cases
 from tests.support.timeline import timeline
@@ -57,6 +59,19 @@ async def test_a_holdout_that_slides_pages_gap_whatever_was_approved_or_sealed_s
         line.broken = sealed(0, 1)
         await line.advance(days=7)
         assert line.states() == [("gap", "resolved")]
+
+
+async def test_a_holdout_taken_off_its_schedule_is_not_green(tmp_path):
+    async with timeline(tmp_path, TUNED[:4], **WATCH) as line:
+        seal(line, range(3))
+        await line.approve(repeats=3)
+        line.now += timedelta(minutes=1)
+        line.folder.watch["schedule"] = WATCH["schedule"] | {"holdout": None}
+        await line.load()
+        assert (line.status().state, line.notices().count("tier_stopped")) == ("not_scheduled", 1)
+        await line.watcher.transact(lambda tx: tx.request_run(Tier.HOLDOUT))
+        await line.advance(days=2)
+        assert line.status().state == "at_baseline"
 
 
 async def test_both_falling_together_is_drift_alone(tmp_path):

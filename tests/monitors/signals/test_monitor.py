@@ -182,6 +182,15 @@ async def test_named_signal_that_no_reply_gives_is_reported(tmp_path):
         assert [each.code for each in (await gate(line)).reasons] == ["signal_unseen"]
 
 
+async def test_a_watch_is_not_green_while_an_approved_signal_has_no_figure(tmp_path):
+    async with watching(tmp_path, smoke=2) as line:
+        line.tokens = None
+        await run(line, tier=Tier.SMOKE)
+        assert (line.status().state, line.notices()) == ("signal_unseen", ["signal_unseen"])
+        await run(line, 100, Tier.SMOKE)
+        assert line.status().state == "at_baseline"
+
+
 async def test_gauge_and_chart_outlive_retention(tmp_path):
     async with watching(tmp_path) as line:
         await run(line, 120)

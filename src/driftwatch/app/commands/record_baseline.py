@@ -16,7 +16,7 @@ from driftwatch.records.baselines import Baseline
 from driftwatch.records.faults import UserError
 from driftwatch.records.names import name_json
 from driftwatch.records.runs import Run
-from driftwatch.records.text import some
+from driftwatch.records.text import plural, some
 from driftwatch.store.session import Session
 from driftwatch.suites.baseline_file import baseline_json
 
@@ -62,6 +62,11 @@ async def record_baseline(
         raise UserError("a baseline needs the name of who approves it, and a reason")
     path = project.output_path(project.baseline_path(watch.name), options.output)
     check_writable(path)
+    if options.only_new and watch.missing and not options.accept_lower:
+        raise UserError(
+            f"the case files lack {plural(len(watch.missing), 'baselined case')}: "
+            f"{some(watch.missing)}. Restore them, or add --accept-lower to drop them"
+        )
     if earlier := options.from_run:
         run = await context.store.reading(lambda session: find_run(session, earlier, watch.name))
     else:

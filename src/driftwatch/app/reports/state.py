@@ -4,7 +4,7 @@ A watch is green only when it holds fresh evidence that all that was approved is
 and is as approved. `reasons` reads only the facts that it is given.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # How long a run speaks for a tier that runs only on request: a nightly schedule, with some slack.
 FRESH_FOR = timedelta(hours=30)
+_HOLDOUT_FRESH_FOR = timedelta(days=8)
 
 
 class State(StrEnum):
@@ -36,6 +37,7 @@ class State(StrEnum):
     NO_VERDICT = "no_verdict"
     CASES_MISSING = "cases_missing"
     CASES_ERRING = "cases_erring"
+    SIGNAL_UNSEEN = "signal_unseen"
     CONFIRMING = "confirming"
     SUSPECTED_FALL = "suspected_fall"
     UNREPAIRED = "unrepaired"
@@ -67,6 +69,7 @@ _WORDS = {
     State.NO_VERDICT: "the last run gave no verdict",
     State.CASES_MISSING: "approved cases are missing",
     State.CASES_ERRING: "some cases give only errors",
+    State.SIGNAL_UNSEEN: "replies no longer give a named signal",
     State.CONFIRMING: "checking a suspicious result",
     State.SUSPECTED_FALL: "a fall is suspected, but not proven",
     State.UNREPAIRED: "an incident was closed unrepaired",
@@ -75,7 +78,7 @@ _WORDS = {
     State.GRADING_CORRECTED: "cases fail by grading that was corrected after the baseline",
     State.NO_BASELINE: "no baseline, so no fall would page",
     State.BAR_MISSED: "the last run missed a bar",
-    State.CONFIG_CHANGED: "its config changed, and it has not run since",
+    State.CONFIG_CHANGED: "not run since a deploy or config change",
     State.PARTLY_BASELINED: "at baseline, but some cases have none",
     State.AT_BASELINE: "at baseline",
 }
@@ -110,7 +113,7 @@ def _not_measured(status: "WatchStatus") -> Iterator[NotGreen]:
         detail = "`schedule.full` is off, and no recent run has tried all the cases"
         yield NotGreen(State.NOT_SCHEDULED, detail)
     for tier in status.tiers:
-        yield from _tier_not_measured(tier, status.at)
+        yield from _tier_not_measured(tier, profile.signals, status.at)
     if gone := profile.missing:
         count = plural(len(gone), "baselined case")
         yield NotGreen(
@@ -123,20 +126,28 @@ def _not_measured(status: "WatchStatus") -> Iterator[NotGreen]:
         is_all = profile.unbaselined == profile.cases
         yield NotGreen(State.NO_BASELINE if is_all else State.PARTLY_BASELINED)
     tuned = [t.last for t in status.tiers if t.last and t.tier is not Tier.HOLDOUT]
-    if (changed_at := profile.target_changed_at) and all(r.started_at < changed_at for r in tuned):
+    changes = (profile.target_changed_at, status.deploy.at if status.deploy else None)
+    if any(at and all(run.started_at < at for run in tuned) for at in changes):
         yield NotGreen(State.CONFIG_CHANGED)
 
 
-def _tier_not_measured(tier: "TierStatus", now: datetime) -> Iterator[NotGreen]:
+def _tier_not_measured(
+    tier: "TierStatus", signals: Iterable[str], now: datetime
+) -> Iterator[NotGreen]:
     if tier.running and tier.running.problem:
         yield NotGreen(State.ERRING)
     elif tier.cut_off_problem:
         yield NotGreen(State.ERRING, f"a {tier.tier} run was cut off at: {tier.cut_off_problem}")
+    if tier.tier is Tier.HOLDOUT and tier.last and not _current_run(tier, now):
+        yield NotGreen(State.NOT_SCHEDULED, "`schedule.holdout` is off, and it has no recent run")
     if tier.overdue:
         yield NotGreen(State.OVERDUE)
     if (run := _current_run(tier, now)) and not run.measured:
         why = run.reasons[0].message if run.reasons else "no reason was stored"
         yield NotGreen(State.NO_VERDICT, f"the last {run.tier} run gave no verdict: {why}")
+    elif run and (unseen := (tier.profile.signals.keys() - run.signals.keys()) & set(signals)):
+        detail = f"the last {run.tier} run gave no figure for {some(sorted(unseen))}"
+        yield NotGreen(State.SIGNAL_UNSEEN, detail)
 
 
 def _not_as_approved(status: "WatchStatus") -> Iterator[NotGreen]:
@@ -179,4 +190,5 @@ def _current_run(tier: "TierStatus", now: datetime) -> Run | None:
 
 def _is_fresh(tier: "TierStatus", now: datetime) -> bool:
     """Whether it was run lately, and since its schedule was last changed."""
-    return bool(tier.last and tier.last.started_at >= max(tier.profile.since, now - FRESH_FOR))
+    oldest = now - (_HOLDOUT_FRESH_FOR if tier.tier is Tier.HOLDOUT else FRESH_FOR)
+    return bool(tier.last and tier.last.started_at >= max(tier.profile.since, oldest))

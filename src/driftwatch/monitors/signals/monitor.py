@@ -82,9 +82,13 @@ class SignalMonitor(Monitor):
         for name in uncomparable:
             if incident := view.incident(SIGNAL, name):
                 yield _without_tiers(incident, [run.tier])
-        if run.tier is Tier.FULL and run.measured:
+        if run.measured:
+            approved = comparable(watch.baselined, result.counts)
             unseen = dict.fromkeys(
-                name for name in watch.settings.signals if name not in run.signals
+                name
+                for name in watch.settings.signals
+                if name not in run.signals
+                and (run.tier is Tier.FULL or signals.figures_of(approved, name))
             )
             title = f"the replies give no figure for {some(unseen)}, so it would not page"
             why = Fact("Why", NO_FIGURE)
