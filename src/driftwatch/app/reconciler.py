@@ -137,10 +137,10 @@ class Reconciler:
             case Problem() if critical := _critical_monitor_for(seen):
                 for each in critical.take_over(tx.view, seen.finding):
                     self._apply(each)
-            case Problem(kind=IncidentKind(name="replies"), finding=finding):
-                facts = (*finding.facts, *self._recalibration())
-                incidents.report(tx, replace(seen, finding=replace(finding, facts=facts)))
-            case Problem():
+            case Problem(finding=finding):
+                if seen.kind.name == "replies":
+                    facts = (*finding.facts, *self._recalibration())
+                    seen = replace(seen, finding=replace(finding, facts=facts))
                 incidents.report(tx, seen)
                 self._check_other_environments(seen)
             case Update():
@@ -170,8 +170,8 @@ class Reconciler:
 
     def _check_other_environments(self, problem: Problem) -> None:
         """On-call may move traffic to one that looks well, so its result must be recent."""
-        tx, finding = self._tx, problem.finding
-        run = tx.session.runs.get(finding.run_id or "") if finding.cases else None
+        tx = self._tx
+        run = tx.session.runs.get(problem.finding.run_id or "")
         if not (run and problem.pages and tx.settings.page and run.tier is not Tier.HOLDOUT):
             return
         for name in set(tx.messaging.project.environments_of(tx.watch)) - {tx.watch}:

@@ -51,6 +51,14 @@ async def test_a_page_has_a_region_run_that_has_not_run_lately(regions):
     assert "staging: at baseline (100.0%, 60 s ago)" in page
 
 
+async def test_an_outage_too_has_the_other_regions_run(regions):
+    regions.servers["eu"].status = 503
+    regions.now += timedelta(minutes=30)
+    for _ in range(2):
+        await regions.run("bot@eu")
+    assert "us: at baseline (100.0%, 0 s ago)" in regions.calls()[0]
+
+
 async def test_different_harm_in_another_region_calls_again(regions):
     regions.broken["eu"], regions.broken["us"] = FALLEN, OTHERS
     await regions.run()
