@@ -45,6 +45,16 @@ async def test_corrected_verdicts_are_a_notice_and_a_real_fall_still_pages(tmp_p
         assert "page" in line.told()
 
 
+async def test_a_new_baseline_ends_the_call_for_one_without_waiting_for_a_slot(tmp_path):
+    async with timeline(tmp_path, CASES) as line:
+        await upgraded(line)
+        line.server.answer = lambda prompt: MISREAD if prompt == "q0" else "5"
+        await line.load()
+        assert line.status().state == "grading_corrected"
+        await line.approve(repeats=3)
+        assert line.status().state == "at_baseline"
+
+
 async def test_a_fall_that_only_the_corrections_see_pages_where_the_approved_reply_is_right(
     tmp_path,
 ):

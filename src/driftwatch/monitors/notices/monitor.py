@@ -9,7 +9,7 @@ from driftwatch.engine.config.watch import Watch
 from driftwatch.engine.measuring.spending import budget_day
 from driftwatch.engine.model_changes import JUDGE, NEW_NAME_AT, TARGET
 from driftwatch.engine.monitor import Monitor, Observations, Reload, RunResult, WatchView
-from driftwatch.engine.observations import Notice
+from driftwatch.engine.observations import Notice, RunNow
 from driftwatch.records.cases import Tier
 from driftwatch.records.counts import Counts, RunCounts
 from driftwatch.records.digests import digest_of
@@ -55,6 +55,9 @@ class NoticeMonitor(Monitor):
     def on_reload(self, view: WatchView, reload: Reload) -> Observations:
         if reload.new_baseline:
             view.session.memory.forget_all(view.watch, SERVED.name)
+            for tier in filter(reload.watch.has_cases, (Tier.SMOKE, Tier.FULL)):
+                if (last := view.session.runs.latest(view.watch, tier)) and last.corrected:
+                    yield RunNow(tier)  # or the watch would go on asking for a new baseline
         for tier in reload.stopped_tiers:
             why = "its schedule is off" if reload.watch.has_cases(tier) else "it has no cases"
             yield Notice(
