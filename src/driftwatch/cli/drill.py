@@ -63,7 +63,8 @@ def drill(
     else:
         say(f"Broke {plural(len(done.broken), 'case')} of the {chosen} tier, with a stand-in.")
         if done.pages:
-            say(f"It paged on run {done.runs}:")
+            told = "paged" if built.settings.page else "sent a notice, as `page` is false,"
+            say(f"It {told} on run {done.runs}:")
             say_quoted(as_text(payload(done.pages[0].message)), "  ")
         for destination in reached:
             say(f"Delivered to {destination}.", "green")

@@ -74,6 +74,23 @@ async def test_a_holdout_taken_off_its_schedule_is_not_green(tmp_path):
         assert line.status().state == "at_baseline"
 
 
+async def test_a_sealed_case_that_gives_only_errors_is_not_green(tmp_path):
+    async def refuse_one(request):
+        return web.Response(status=500) if f"{MARKER} input 7" in await request.text() else None
+
+    async with timeline(tmp_path, TUNED[:4], **WATCH) as line:
+        seal(line, range(10))
+        await line.approve(repeats=3)
+        for raw, state in ((refuse_one, "cases_erring"), (None, "at_baseline")):
+            line.server.raw = raw
+            await line.watcher.transact(lambda tx: tx.request_run(Tier.HOLDOUT))
+            await line.advance(minutes=5)
+            await line.load()
+            assert line.status().state == state
+        assert line.notices().count("cases_erring") == 1
+        assert MARKER not in "".join(line.slack.texts())
+
+
 async def test_both_falling_together_is_drift_alone(tmp_path):
     async with timeline(tmp_path, TUNED, **WATCH) as line:
         await at_ninety_percent(line)

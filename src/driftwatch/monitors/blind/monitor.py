@@ -70,8 +70,7 @@ class BlindMonitor(Monitor):
 
     def after_run(self, view: WatchView, result: RunResult) -> Observations:
         run, tier, before = result.run, result.run.tier, _reasons(view.session, view.watch)
-        if tier is not Tier.HOLDOUT:
-            _note_erring_cases(view, result)
+        _note_erring_cases(view, result)
         over = [f"{tier}/overdue", *([f"{tier}/verdict"] if run.measured else [])]
         reasons = {name: each for name, each in before.items() if name not in over}
         if not run.measured:
@@ -195,9 +194,9 @@ class BlindMonitor(Monitor):
             name: each for name, each in reasons if name.split("/")[0] not in reload.stopped_tiers
         }
         yield from _differences(view, kept, ended=_TIER_STOPPED)
-        view.put(
-            ERRING_CASES, (view.get(ERRING_CASES) or frozenset()).intersection(watch.keys) or None
-        )
+        if erring := view.get(ERRING_CASES):
+            present = {*watch.keys, *_sealed_ids(view.session, watch)}
+            view.put(ERRING_CASES, erring & present or None)
         # Start or stop counting the day that a tier may go without its baseline.
         if watch.baseline and watch.baseline.cases:
             memory.put(watch.name, _HAD_BASELINE, True)
@@ -225,9 +224,18 @@ def _note_erring_cases(view: WatchView, result: RunResult) -> None:
         outcomes = view.session.attempts.outcomes(result.run.id)
         silent = {i for i in silent if all(o is Outcome.ERROR for o, _ in outcomes.get(i, ()))}
     before = view.get(ERRING_CASES) or frozenset()
-    after = (before - (result.counts.keys() - silent)) | (silent if result.run.measured else set())
+    over = result.counts.keys() - silent
+    if result.run.tier is Tier.HOLDOUT and result.run.measured:  # some may have been promoted
+        over |= before - result.watch.keys.keys()
+    after = (before - over) | (silent if result.run.measured else set())
     if after != before:
         view.put(ERRING_CASES, after or None)
+
+
+def _sealed_ids(session: Session, watch: Watch) -> Iterable[str]:
+    """Those of the last holdout run, since the sealed files are not open."""
+    last = watch.has_cases(Tier.HOLDOUT) and session.runs.latest(watch.name, Tier.HOLDOUT)
+    return session.runs.counts(last.id) if last else ()
 
 
 def _is_doubt_over(view: WatchView, name: str) -> bool:
