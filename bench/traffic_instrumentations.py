@@ -3,7 +3,8 @@
     python bench/traffic_instrumentations.py PYTHON...
 
 Each PYTHON has openai, opentelemetry-sdk, opentelemetry-exporter-otlp-proto-http and some of the
-instrumentations below. The two official ones need environments of their own.
+instrumentations below. The two official ones need environments of their own, and openai-v2 2.4b0
+also needs httpx and `opentelemetry-util-genai<0.5`.
 """
 
 import json
