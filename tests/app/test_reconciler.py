@@ -3,10 +3,12 @@ from pathlib import Path
 
 import pytest
 from aiohttp import web
+from sqlalchemy.exc import InternalError, OperationalError
 
 from driftwatch.app import registry
 from driftwatch.engine import monitor, observations
 from driftwatch.records import cases, incidents
+from driftwatch.records.faults import StoreError
 from driftwatch.store.memory import Key
 from tests.monitors.replies import test_monitor as replies
 from tests.support.chat_server import completion
@@ -81,6 +83,21 @@ async def test_a_monitor_that_raises_stops_no_other_and_pages_once(tmp_path, mon
         await line.advance(hours=2)
         assert line.status().state == "at_baseline"
     assert "sealed case's text" not in "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize("kind", [OperationalError, InternalError])
+async def test_a_store_that_fails_under_a_monitor_is_not_that_monitors_fault(
+    tmp_path, monkeypatch, kind
+):
+    def out_of_space(*_):
+        raise kind("INSERT", {}, OSError("could not extend file"))
+
+    async with timeline(tmp_path, CASES, **WATCH) as line:
+        await line.approve()
+        monkeypatch.setattr(type(registry.monitor_named("drift")), "after_run", out_of_space)
+        with pytest.raises(StoreError, match="could not extend file"):
+            await line.advance(hours=1)
+        assert (line.incidents(), line.status().failed_monitors) == ([], ())
 
 
 async def test_a_digest_that_raises_stops_no_reminder(tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 import structlog
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import InternalError, OperationalError
 
 from driftwatch.app import registry
 from driftwatch.engine.alerting import incidents, repairs
@@ -78,7 +78,7 @@ class Reconciler:
         try:
             with self._tx.session.savepoint():
                 seen = list(call(self._tx.view, *arguments))
-        except OperationalError:  # the store has failed, and not the monitor
+        except (OperationalError, InternalError):  # the store has failed, and not the monitor
             raise
         except Exception as error:
             self.failed(monitor, step, error)
