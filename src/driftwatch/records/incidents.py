@@ -65,6 +65,9 @@ class Finding:
     cause: Cause | None = None
     run_id: str | None = None  # the run that showed it
     command: str | None = None
+    # Taken off the list as they were repaired. They return to it when the whole incident is.
+    repaired_cases: tuple[FallenCase, ...] = ()
+    repaired_samples: tuple[Sample, ...] = ()
 
     def added_to(self, earlier: "Finding") -> "Finding":
         """This finding, with the earlier onset and with the earlier cases that it does not name."""
@@ -77,14 +80,39 @@ class Finding:
             facts=tuple(since if fact.label == since.label else fact for fact in self.facts),
             cases=(*self.cases, *kept.cases),
             samples=(*self.samples, *kept.samples)[:MOST_SAMPLES],
+            repaired_cases=earlier.repaired_cases,
+            repaired_samples=earlier.repaired_samples,
         )
 
     def only(self, case_ids: Container[str]) -> "Finding":
+        """The other cases are repaired."""
+        whole = self.with_repaired()
+        cases = tuple(case for case in self.cases if case.case_id in case_ids)
+        samples = tuple(sample for sample in self.samples if sample.case_id in case_ids)
         return replace(
             self,
-            cases=tuple(case for case in self.cases if case.case_id in case_ids),
-            samples=tuple(sample for sample in self.samples if sample.case_id in case_ids),
+            cases=cases,
+            samples=samples,
+            repaired_cases=_others(whole.cases, cases),
+            repaired_samples=_others(whole.samples, samples),
         )
+
+    def with_repaired(self) -> "Finding":
+        return replace(
+            self,
+            cases=(*self.cases, *_others(self.repaired_cases, self.cases)),
+            samples=(*self.samples, *_others(self.repaired_samples, self.samples))[:MOST_SAMPLES],
+            repaired_cases=(),
+            repaired_samples=(),
+        )
+
+
+_OfCase = TypeVar("_OfCase", FallenCase, Sample)
+
+
+def _others(items: tuple[_OfCase, ...], listed: tuple[_OfCase, ...]) -> tuple[_OfCase, ...]:
+    ids = {each.case_id for each in listed}
+    return tuple(each for each in items if each.case_id not in ids)
 
 
 @dataclass(frozen=True, slots=True)

@@ -349,3 +349,19 @@ async def test_a_long_history_keeps_its_first_runs_and_those_since_the_page(tmp_
             latest = history.runs_until(session, last)
             _, held = state_and_history(session, line.watcher.watch, last, latest)
         assert [every.index(each) for each in held.run_ids] == [0, 1, 4, 5, 7, 8]
+
+
+async def test_a_resolved_incident_shows_the_cases_that_were_repaired_first_too(tmp_path):
+    def listed():
+        finding = line.incidents()[0].finding
+        return [{each.case_id for each in part} for part in (finding.cases, finding.samples)]
+
+    async with timeline(tmp_path, numbered_cases(6, smoke=6), schedule={"full": None}) as line:
+        await line.approve()
+        for broken, hours in (({"q0", "q1"}, 1), ({"q1"}, 3)):
+            line.broken = broken
+            await line.advance(hours=hours)
+            assert listed() == [broken, broken]
+        line.broken = set()
+        await line.advance(hours=2)
+        assert (line.states(), listed()) == ([("drift", "resolved")], [{"q0", "q1"}] * 2)

@@ -69,6 +69,8 @@ def update(tx: WatchTransaction, change: Update) -> None:
 
 def end(tx: WatchTransaction, incident: Incident[object], ending: Ending, why: str) -> None:
     resolution = f"{ending}: {why}" if ending is Ending.UNREPAIRED else why
+    if ending is Ending.REPAIRED:
+        incident = replace(incident, finding=incident.finding.with_repaired())
     incident = replace(incident, resolved_at=tx.now, resolution=resolution, ending=ending)
     repairs.forget(tx, incident.id)
     _record(tx, incident, "resolved", resolution)
