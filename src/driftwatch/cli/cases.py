@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from driftwatch.cli import options
-from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, Output, WatchName
+from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, Output, WatchName, option
 from driftwatch.cli.output import BAD_USAGE, FAILED, note, say, say_json, say_table
 from driftwatch.records.faults import MOST_FAULTS_SHOWN, Fault, Place, UserError
 from driftwatch.records.text import plural
@@ -18,32 +18,26 @@ if TYPE_CHECKING:
 app = options.group("Keep the tuned cases: add, import, retire and lint them.")
 
 
-def _option(metavar: str, help_text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help_text)
-
-
 @app.command()
 def add(
-    run: Annotated[
-        str | None, _option("RUN", "Start from an attempt of this run.", "--run")
-    ] = None,
-    case: Annotated[str | None, _option("ID", "With --run: the attempt's case.")] = None,
-    attempt: Annotated[int | None, _option("N", "With --run: not the first failure.")] = None,
-    log: Annotated[Path | None, _option("FILE", "Start from one logged JSON exchange.")] = None,
-    given: Annotated[str | None, _option("TEXT", "What was asked.", "--input")] = None,
-    then: Annotated[list[str] | None, _option("TEXT", "What was asked in the next turn.")] = None,
-    input_file: Annotated[Path | None, _option("FILE", "A file to give the target.")] = None,
-    input_diff: Annotated[Path | None, _option("FILE", "A diff to give the target.")] = None,
-    reply: Annotated[str | None, _option("TEXT", "The wrong reply, for the record.")] = None,
-    origin: Annotated[str | None, _option("TEXT", "Where it was seen, such as a ticket.")] = None,
-    expected: Annotated[str | None, _option("TEXT", "The reply, or JSON of its fields.")] = None,
-    check: Annotated[list[str] | None, _option("RULE", "Such as 'contains: 30 days'.")] = None,
-    must_mention: Annotated[list[str] | None, _option("TEXT", "What the reply must say.")] = None,
-    unacceptable: Annotated[list[str] | None, _option("TEXT", "What it must not do.")] = None,
-    reference: Annotated[str | None, _option("TEXT", "A model answer, for the judge.")] = None,
-    case_id: Annotated[str | None, _option("ID", "By default, one is made up.", "--id")] = None,
-    category: Annotated[str | None, _option("NAME", "The case's category.")] = None,
-    route: Annotated[str | None, _option("NAME", "The target's endpoint for it.")] = None,
+    run: Annotated[str | None, option("RUN", "Start from an attempt of this run.", "--run")] = None,
+    case: Annotated[str | None, option("ID", "With --run: the attempt's case.")] = None,
+    attempt: Annotated[int | None, option("N", "With --run: not the first failure.")] = None,
+    log: Annotated[Path | None, option("FILE", "Start from one logged JSON exchange.")] = None,
+    given: Annotated[str | None, option("TEXT", "What was asked.", "--input")] = None,
+    then: Annotated[list[str] | None, option("TEXT", "What was asked in the next turn.")] = None,
+    input_file: Annotated[Path | None, option("FILE", "A file to give the target.")] = None,
+    input_diff: Annotated[Path | None, option("FILE", "A diff to give the target.")] = None,
+    reply: Annotated[str | None, option("TEXT", "The wrong reply, for the record.")] = None,
+    origin: Annotated[str | None, option("TEXT", "Where it was seen, such as a ticket.")] = None,
+    expected: Annotated[str | None, option("TEXT", "The reply, or JSON of its fields.")] = None,
+    check: Annotated[list[str] | None, option("RULE", "Such as 'contains: 30 days'.")] = None,
+    must_mention: Annotated[list[str] | None, option("TEXT", "What the reply must say.")] = None,
+    unacceptable: Annotated[list[str] | None, option("TEXT", "What it must not do.")] = None,
+    reference: Annotated[str | None, option("TEXT", "A model answer, for the judge.")] = None,
+    case_id: Annotated[str | None, option("ID", "By default, one is made up.", "--id")] = None,
+    category: Annotated[str | None, option("NAME", "The case's category.")] = None,
+    route: Annotated[str | None, option("NAME", "The target's endpoint for it.")] = None,
     severity: Annotated[Literal["low", "medium", "high", "critical"] | None, typer.Option()] = None,
     difficulty: Annotated[Literal["easy", "medium", "hard"] | None, typer.Option()] = None,
     smoke: Annotated[bool, typer.Option("--smoke", help="Put it in the smoke tier.")] = False,
@@ -118,7 +112,7 @@ def import_(
     drop_unsupported: Annotated[
         bool, typer.Option("--drop-unsupported", help="Leave out what cannot be carried over.")
     ] = False,
-    name: Annotated[str | None, _option("NAME", "The new file's name.", "--name")] = None,
+    name: Annotated[str | None, option("NAME", "The new file's name.", "--name")] = None,
     output: Output = None,
     as_json: Json = False,
     watch: WatchName = None,
@@ -178,7 +172,7 @@ def _describe_import(plan: "Import") -> None:
 def retire(
     case_ids: Annotated[list[str], typer.Argument(metavar="ID...", help="The cases.")],
     reason: options.Reason,
-    by: Annotated[str | None, _option("NAME", "Who decided it.")] = None,
+    by: Annotated[str | None, option("NAME", "Who decided it.")] = None,
     output: Output = None,
     as_json: Json = False,
     watch: WatchName = None,

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, Output, WatchName
+from driftwatch.cli.options import DEFAULT_CONFIG, Config, Json, Output, WatchName, option
 from driftwatch.cli.output import note, say, say_json, say_quoted, say_table
 from driftwatch.cli.traffic import opened
 from driftwatch.records.faults import Place, UserError
-from driftwatch.records.text import excerpt, percent, plural, some
+from driftwatch.records.text import excerpt, opening, percent, plural, some
 
 if TYPE_CHECKING:
     from driftwatch.traffic.results import Coverage
@@ -16,10 +16,6 @@ if TYPE_CHECKING:
 _GAPS_SHOWN = 10
 
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="As `traffic propose` lists.")]
-
-
-def _option(metavar: str, help_text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help_text)
 
 
 def coverage(
@@ -47,7 +43,7 @@ def coverage(
     if as_json:
         say_json(_coverage_json(found, examples, rate))
         return
-    say(f"T{found.line[1:]}.")
+    say(f"{opening(found.line)}.")
     if rate is not None:
         say(f"Weighted by what customers ask, the covered topics pass {percent(rate)}.")
     if listed:
@@ -156,16 +152,16 @@ def propose(
 
 def accept(
     ids: Ids,
-    given: Annotated[str | None, _option("TEXT", "In place of its words.", "--input")] = None,
-    must_mention: Annotated[list[str] | None, _option("TEXT", "What the reply must say.")] = None,
-    unacceptable: Annotated[list[str] | None, _option("TEXT", "What it must not do.")] = None,
-    check: Annotated[list[str] | None, _option("RULE", "Such as 'contains: 30 days'.")] = None,
-    expected: Annotated[str | None, _option("TEXT", "The reply, or JSON of its fields.")] = None,
-    reference: Annotated[str | None, _option("TEXT", "A model answer, for the judge.")] = None,
+    given: Annotated[str | None, option("TEXT", "In place of its words.", "--input")] = None,
+    must_mention: Annotated[list[str] | None, option("TEXT", "What the reply must say.")] = None,
+    unacceptable: Annotated[list[str] | None, option("TEXT", "What it must not do.")] = None,
+    check: Annotated[list[str] | None, option("RULE", "Such as 'contains: 30 days'.")] = None,
+    expected: Annotated[str | None, option("TEXT", "The reply, or JSON of its fields.")] = None,
+    reference: Annotated[str | None, option("TEXT", "A model answer, for the judge.")] = None,
     use_reply: Annotated[
         bool, typer.Option("--use-reply", help="Take production's reply as that model answer.")
     ] = False,
-    category: Annotated[str | None, _option("NAME", "The cases' category.")] = None,
+    category: Annotated[str | None, option("NAME", "The cases' category.")] = None,
     output: Output = None,
     as_json: Json = False,
     watch: WatchName = None,

@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -32,6 +32,10 @@ Output = Annotated[
 ApprovedBy = Annotated[str, typer.Option(metavar="NAME", help="Who approves it.")]
 By = Annotated[str | None, typer.Option(metavar="NAME", help="Who. By default, your login name.")]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why.")]
+
+
+def option(metavar: str, help_text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help_text)
 
 
 def group(help_text: str) -> typer.Typer:

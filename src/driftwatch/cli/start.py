@@ -4,11 +4,11 @@ import shlex
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from driftwatch.cli.options import DEFAULT_CONFIG, Config
+from driftwatch.cli.options import DEFAULT_CONFIG, Config, option
 from driftwatch.cli.output import FAILED, NO_VERDICT, note, say, say_quoted, say_table
 from driftwatch.records.faults import UserError
 
@@ -93,10 +93,6 @@ class Kind(StrEnum):
     LITELLM = "litellm"
 
 
-def _option(metavar: str, help_text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help_text)
-
-
 def init(
     folder: Annotated[
         str | None, typer.Argument(metavar="DIR", help="Where. The default is here.")
@@ -104,13 +100,13 @@ def init(
     system: Annotated[
         str | None, typer.Argument(metavar="URL|MODEL", help="What to watch. It is called once.")
     ] = None,
-    model: Annotated[str | None, _option("NAME", "The model, at the URL or its provider.")] = None,
-    key_env: Annotated[str | None, _option("NAME", "The variable that holds the key.")] = None,
-    question: Annotated[str | None, _option("TEXT", "What to ask in the call.", "--input")] = None,
-    body: Annotated[str | None, _option("JSON", "A service's request, with {{ input }}.")] = None,
-    header: Annotated[list[str] | None, _option("TEXT", "Such as 'X-Key: ${KEY}'.")] = None,
+    model: Annotated[str | None, option("NAME", "The model, at the URL or its provider.")] = None,
+    key_env: Annotated[str | None, option("NAME", "The variable that holds the key.")] = None,
+    question: Annotated[str | None, option("TEXT", "What to ask in the call.", "--input")] = None,
+    body: Annotated[str | None, option("JSON", "A service's request, with {{ input }}.")] = None,
+    header: Annotated[list[str] | None, option("TEXT", "Such as 'X-Key: ${KEY}'.")] = None,
     kind: Annotated[Kind | None, typer.Option(help="Where the URL does not tell.")] = None,
-    log: Annotated[Path | None, _option("FILE", "Your service's log, to make cases from.")] = None,
+    log: Annotated[Path | None, option("FILE", "Your service's log, to make cases from.")] = None,
     template: Annotated[
         Template, typer.Option(help="`reviewer` and `rag` are worked examples that run offline.")
     ] = Template.STARTER,

@@ -58,3 +58,8 @@ def some(names: Iterable[str], most: int = 5) -> str:
     listed = list(names)
     rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
     return ", ".join(listed[:most]) + rest
+
+
+def opening(text: str) -> str:
+    """With a capital, to open a sentence."""
+    return text[:1].upper() + text[1:]

@@ -14,7 +14,7 @@ from driftwatch.app.reports.incidents import handling_of
 from driftwatch.app.reports.search import CaseFilter, Result
 from driftwatch.records import word_changes
 from driftwatch.records.names import environment_of
-from driftwatch.records.text import excerpt, moment, percent, plural, printable, span
+from driftwatch.records.text import excerpt, moment, opening, percent, plural, printable, span
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -86,7 +86,7 @@ def _environment() -> "Environment":
         brief=lambda at: f"{at.astimezone(UTC):%b %d %H:%M}",
         number=lambda count: f"{count:,}",
         points=lambda ratio: f"{ratio * 100:.1f}".replace("-", "−"),
-        opening=lambda text: text[:1].upper() + text[1:],
+        opening=opening,
         as_text=_as_text,
         folded=_folded,
         as_query=_as_query,

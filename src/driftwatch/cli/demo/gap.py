@@ -11,6 +11,7 @@ from driftwatch.engine.config.project import load_project
 from driftwatch.engine.config.watch import load_watch
 from driftwatch.engine.context import Context
 from driftwatch.records.clock import utc_now
+from driftwatch.records.text import opening
 from driftwatch.store.database import Store
 from driftwatch.traffic.results import Coverage
 
@@ -28,7 +29,7 @@ async def close_a_gap(stage: Stage, shop: Shop, store: Store) -> None:
     stage.tell("`traffic add` takes in the shop's log, and `traffic coverage` groups it in topics.")
     await asyncio.to_thread(add_files, context(), [shop.write_log(utc_now())])
     before = await asyncio.to_thread(analyse)
-    stage.tell(f"T{before.line[1:]}.")
+    stage.tell(f"{opening(before.line)}.")
     policy = next(each.policy for each in topics() if each.name == _UNCOVERED)
     question = await asyncio.to_thread(_accept_first, context(), before, policy)
     stage.tell(f"`traffic propose` offers “{question}” It is accepted, with the answer “{policy}”")
