@@ -8,6 +8,7 @@ from driftwatch.engine.alerting.incidents import RECHECK_RESULT
 from driftwatch.engine.config.watch_settings import parse_schedule
 from driftwatch.engine.model_changes import JUDGE, TARGET
 from driftwatch.engine.profile import PROFILE
+from driftwatch.monitors.replies.state import DAMAGE
 from driftwatch.records.cases import Tier
 from driftwatch.records.incidents import Confirmation, Incident
 from driftwatch.records.runs import Purpose, Run, RunState
@@ -19,7 +20,7 @@ from driftwatch.store.session import Session
 _MONITORS = {
     ("replies", TARGET): ("replies", "probes"),
     ("replies", JUDGE): ("judge_replies",),
-    ("replies", "damage"): ("damage",),
+    ("replies", DAMAGE): (DAMAGE,),
 }
 
 

@@ -1,5 +1,6 @@
 """The life of a change of replies: reported, and then accepted or undone."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from driftwatch.engine.causes import changes_at_onset
@@ -77,6 +78,10 @@ def follow_page_setting(view: WatchView, role: str) -> Observations:
         yield Problem(REPLIES, change, role, subject=role)
 
 
+def config_fact(edits: Sequence[str]) -> Fact:
+    return Fact("Config", f"changed: {'; '.join(edits)}" if edits else "unchanged")
+
+
 def _report(
     view: WatchView,
     watch: Watch,
@@ -97,7 +102,7 @@ def _report(
         Fact("Since", moment(onset_at)),
         *found.description.facts,
         *(Fact("Like", f"the replies before {moment(each.until)}") for each in like[-1:]),
-        Fact("Config", f"changed: {'; '.join(edits)}" if edits else "unchanged"),
+        config_fact(edits),
         Fact("Model", served),
     ]
     earlier = view.get(CHANGED_REPLIES.of(role))

@@ -17,6 +17,7 @@ from driftwatch.monitors.replies.reference import (
     pooled,
     without_text,
 )
+from driftwatch.monitors.replies.rounds import ROUNDS, plan_of_round
 from driftwatch.monitors.replies.sketches import Sketch
 from driftwatch.stats.exact import p_higher
 from driftwatch.stats.inquiry import Plan
@@ -29,8 +30,6 @@ _FRESH_LEVEL = 0.05  # what the fresh attempts must reach alone
 _HOPEFUL_LEVEL = 0.15  # what the first of them must reach, for more to be made
 _RETURN_SCREEN_LEVEL, _RETURN_LEVEL = 0.02, 0.001
 _PLAINLY_ALIKE, _UNLIKE = 0.1, 0.002  # levels, against replies that may have come back
-_ROUNDS = (1, 2)  # the size of each, in multiples of the first
-_FRESH_A_CASE, _FRESH_IN_ALL = 3, 18  # the least of each, in the first round
 _WARY_RUNS = 24
 
 
@@ -147,15 +146,14 @@ def confirm(
     if not (evidence or back):
         return Decision("not_suspected", known)
     cases = list({**(evidence or {}), **could_be_back})
-    each = max(_FRESH_A_CASE, -(-_FRESH_IN_ALL // len(cases)))
     fresh: Samples = {}
-    for size in _ROUNDS:
-        fresh = pooled(fresh, (yield dict.fromkeys(cases, each * size)))
+    for size in ROUNDS:
+        fresh = pooled(fresh, (yield plan_of_round(cases, size)))
         if 2 * sum(bool(fresh.get(case_id)) for case_id in cases) <= len(cases):
             return Decision("no_data", known)
         new = pooled(samples, fresh)
         if could_be_back and is_like(known.approved, fresh if rules.fresh_only else new, rules):
-            is_clear = size == _ROUNDS[-1] or is_like(known.approved, fresh, rules, _PLAINLY_ALIKE)
+            is_clear = size == ROUNDS[-1] or is_like(known.approved, fresh, rules, _PLAINLY_ALIKE)
             if is_clear and _left_reported(known, new, _RETURN_LEVEL, rules):
                 return Decision("restored", replace(known, reported=None))
             if _left_reported(known, fresh, _HOPEFUL_LEVEL, rules):
@@ -193,7 +191,7 @@ def _suspected(known: Known, recent: Recent, level: float, rules: Rules) -> Samp
 def _confirmed(found: list[Difference], fresh: list[Difference], rules: Rules) -> Measure | None:
     """The first measure by which the replies differ, and the fresh ones among them do alone."""
     # Each measure is tried in each round, and on the last run or on the window.
-    level = rules.chance / (max(len(found), 1) * len(_ROUNDS) * 2)
+    level = rules.chance / (max(len(found), 1) * len(ROUNDS) * 2)
     proven = {each.measure for each in found if each.reaches(level)}
     shown = (each for each in fresh if each.measure in proven and each.reaches(_FRESH_LEVEL))
     return next((each.measure for each in shown), None)

@@ -21,7 +21,7 @@ from driftwatch.engine.monitor import (
 )
 from driftwatch.engine.observations import Ended, FreshAttempts, Notice, Problem, Recovery, Settled
 from driftwatch.monitors.replies import memory as reply_memory
-from driftwatch.monitors.replies.changes import REPLIES
+from driftwatch.monitors.replies.changes import REPLIES, config_fact
 from driftwatch.monitors.replies.damage import kinds, report, statistics
 from driftwatch.monitors.replies.damage.statistics import Decision, Known, Recent, Signs
 from driftwatch.monitors.replies.sources import FreshReplies, answered, chance_of, watched_cases
@@ -156,7 +156,7 @@ def _report(
     facts = (
         Fact("Since", moment(onset_at)),
         *report.facts(found.known),
-        Fact("Config", f"changed: {'; '.join(around.ours)}" if around.ours else "unchanged"),
+        config_fact(around.ours),
         Fact("Model", around.target),
     )
     wording = view.get(reply_memory.TRACKED.of(TARGET))

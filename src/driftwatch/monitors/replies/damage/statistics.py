@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from driftwatch.monitors.replies.damage.kinds import Kind
+from driftwatch.monitors.replies.rounds import ROUNDS, plan_of_round
 from driftwatch.stats.exact import Array, p_worse
 from driftwatch.stats.inquiry import Plan
 from driftwatch.stats.significance import weights_of
@@ -24,8 +25,6 @@ _SCREEN_LEVEL = 0.005
 _FRESH_LEVEL = 0.05  # what the fresh attempts must reach alone
 _HOPEFUL_LEVEL = 0.3  # what the first of them must reach, for more to be made
 _REPAIRED_LEVEL, _AS_BEFORE_LEVEL = 0.001, 0.3
-_ROUNDS = (1, 2)  # the size of each, in multiples of the first
-_FRESH_A_CASE, _FRESH_IN_ALL = 3, 18  # the least of each, in the first round
 _HEAVIEST = 3
 _WARY_RUNS = 24
 _NOT_SCRIPTS = frozenset({REPLIES, *Kind})
@@ -106,13 +105,12 @@ def confirm(known: Known, recent: Recent, chance: float) -> Generator[Plan, Sign
         return Decision("not_suspected", known)
     seen: Signs = recent.last(runs)
     fresh: Signs = {}
-    each = max(_FRESH_A_CASE, -(-_FRESH_IN_ALL // len(seen)))
-    for size in _ROUNDS:
-        fresh = added(fresh, (yield dict.fromkeys(seen, each * size)))
+    for size in ROUNDS:
+        fresh = added(fresh, (yield plan_of_round(seen, size)))
         if 2 * len(fresh) <= len(seen):
             return Decision("no_data", known)
         together, alone = _p_values(known, added(seen, fresh)), _p_values(known, fresh)
-        level = chance / (max(len(together), 1) * len(_ROUNDS) * len(_SCREENED))
+        level = chance / (max(len(together), 1) * len(ROUNDS) * len(_SCREENED))
         shown = [kind for kind, p in alone.items() if p < _FRESH_LEVEL]
         if any(together[kind] < level for kind in shown):
             since = list(recent.window[-runs:])
