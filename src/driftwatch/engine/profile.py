@@ -46,9 +46,8 @@ class Profile:
     missing: tuple[str, ...] = ()  # the ids of baselined cases that are gone
     hosts: dict[str, str] = field(default_factory=dict)  # by role
     target_digest: str | None = None  # of the target's model, settings, host and versions
-    target_changed_at: datetime | None = (
-        None  # when that last changed, unless a baseline measured it
-    )
+    # When that last changed, unless a baseline measured it.
+    target_changed_at: datetime | None = None
     pages: bool = True
 
     def stopped_since(self, earlier: "Profile") -> list[Tier]:

@@ -85,7 +85,8 @@ class Match(IntEnum):
 class Blocklist:
     def __init__(self, secret: bytes, blocks: Collection[Block]) -> None:
         self._secret = secret
-        self._users = {f"{each.digest:016x}" for each in blocks if not each.words}
+        # Users, and the beginnings of sealed texts. These are not searched for within a text.
+        self._exact = {f"{each.digest:016x}" for each in blocks if not each.words}
         self._anywhere = {each.digest for each in blocks if each.words and each.anywhere}
         self._digests = {each.digest for each in blocks}
         self._lengths: dict[int, set[int]] = {}
@@ -94,7 +95,7 @@ class Blocklist:
         self._has_single_words = any(each.words == 1 for each in blocks)
 
     def has_user(self, hashes: Iterable[str]) -> bool:
-        return bool(self._users) and not self._users.isdisjoint(hashes)
+        return bool(self._exact) and not self._exact.isdisjoint(hashes)
 
     def match(self, text: str, *, only_secret: bool = False) -> Match:
         """`only_secret` looks for sealed and erased texts, and not for tuned cases."""
@@ -105,7 +106,7 @@ class Blocklist:
         for form in map(plain, forms):
             words = WORD.findall(form)
             # Its last word may be cut in two, or say that the text was cut.
-            if self._users and _UNMISTAKABLE < len(words) <= _LONGEST_CUT:
+            if self._exact and _UNMISTAKABLE < len(words) <= _LONGEST_CUT:
                 cuts = (keyed(self._secret, "cut", *words[:end]) for end in (-1, -2))
                 if not self._digests.isdisjoint(cuts):
                     return Match.SURE
@@ -142,9 +143,11 @@ def _unescaped(text: str) -> str:
 
 def _is_set_apart(text: str, start: int, end: int) -> bool:
     """Whether these words of it are no mere part of a sentence."""
+    if end - start >= _UNMISTAKABLE:
+        return True
     spans = [found.span() for found in WORD.finditer(text)]
     first, last = spans[start][0], spans[end - 1][1]
-    return end - start >= _UNMISTAKABLE or bool(
+    return bool(
         _SET_APART_BEFORE.search(text, max(first - 20, 0), first)
         and _SET_APART_AFTER.match(text, last)
     )

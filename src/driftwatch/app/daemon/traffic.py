@@ -24,9 +24,8 @@ class TrafficWork:
         self._store, self._watches, self._tasks, self._clock = store, watches, tasks, clock
         self._feeds: dict[str, Feed] = {}
         self._analyses: dict[str, BackgroundAnalysis] = {}
-        self.turn = (
-            asyncio.Lock()
-        )  # one thread at a time works on traffic, so runs keep their share
+        # One thread at a time works on traffic, so runs keep their share.
+        self.turn = asyncio.Lock()
 
     @property
     def contexts(self) -> dict[str, Context]:

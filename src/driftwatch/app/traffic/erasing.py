@@ -57,7 +57,7 @@ def erase(watches: Sequence[Watch], store: Store, value: str, *, is_user: bool) 
         # It is stored with stand-ins. One that stands alone may be another person's too.
         as_stored = scrubber.text(value)
         quoted += [as_stored] if scrubber.hashes - {hashed} else []
-        gone = _from_traffic(store, name, value, _pattern(quoted))
+        gone = _from_traffic(store, name, secret, value, _pattern(quoted))
         hashes.append(hashed)
         erased.conversations += len(gone)
         questions |= {each.question for each in gone if is_user}
@@ -72,13 +72,11 @@ def erase(watches: Sequence[Watch], store: Store, value: str, *, is_user: bool) 
 
 
 def _from_traffic(
-    store: Store, watch: str, value: str, pattern: re.Pattern[str]
+    store: Store, watch: str, secret: bytes, value: str, pattern: re.Pattern[str]
 ) -> list[Conversation]:
     """Gives the conversations that held it."""
+    hashed, texts = person_hash(secret, value), [value] if pattern.search(value) else []
     with store.write(lock_of(watch)) as session:
-        secret = secret_of(session, watch)
-        hashed = person_hash(secret, value)
-        texts = [value] if pattern.search(value) else []
         block(session, watch, {user_block(hashed), *text_blocks(secret, texts, anywhere_from=1)})
     gone = []
 

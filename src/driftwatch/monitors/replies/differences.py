@@ -23,9 +23,8 @@ _SET_ASIDE = 0.3
 _LEAST_FAR_SHARE = 0.02
 _OTHER_CASES = 0.6  # the weight of their habits, before it is divided by the root of their number
 _TOP_SCORE = 32
-_STRAY_STEP = (
-    0.08  # of the usual likeness. A reply scores 1 for each that it lacks after the first.
-)
+# A share of the usual likeness. A reply scores 1 for each that it lacks after the first.
+_STRAY_STEP = 0.08
 _TOP_STRAY_SCORE = 5
 
 Pools = Mapping[str, Pool]  # by case id

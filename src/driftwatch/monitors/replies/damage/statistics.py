@@ -199,10 +199,9 @@ def _p_values(known: Known, signs: Signs) -> dict[Kind, float]:
     """For each kind that these replies show. One that was reported must have got worse since."""
     present = {sign for own in signs.values() for sign in own}
     found = {}
-    for kind in Kind:
-        if (kind is Kind.SCRIPT or kind in present) and (now := counts(kind, known.past, signs))[
-            1
-        ].any():
+    for kind in (kind for kind in Kind if kind is Kind.SCRIPT or kind in present):
+        now = counts(kind, known.past, signs)
+        if now[1].any():
             before = known.reported.get(kind, known.past)
             usual = counts(kind, known.past, before)
             # As with failures, it counts for more in a case where it is rare.
